@@ -7,7 +7,7 @@ UNIT_TESTS := helpers tests/maths tests/audits tests/files tests/book tests/pack
 NEEDS_TORCH := ^(helpers/lm|tools/(bench|studies|lm_study))
 
 .PHONY: book test test-quick test-release test-vectors run translations lab bench workshop colab cpu-torch
-.PHONY: chapter setup-cell record-release calibration
+.PHONY: chapter setup-cell record-release calibration course homework marks
 
 book: .venv/.book $(if $(VECTORS)$(LAB),.venv/.ja)
 	$(BIN)/python -m tools.site
@@ -54,8 +54,18 @@ calibration: .venv/.test
 	OMP_NUM_THREADS=1 $(BIN)/python -m tools.calibration
 
 workshop: book .venv/.ja $(if $(WHEELS),.venv/.test)
-	$(USE_VECTORS) $(BIN)/python -m tools.workshop "$(or $(OUT),_build/workshop)" $(USE_EDITION) \
+	$(USE_VECTORS) $(BIN)/python -m tools.workshop "$(or $(OUT),_build/workshop)" $(USE_EDITION) $(if $(PLAN),--plan "$(PLAN)") \
 		$(if $(WORDS),--words $(WORDS)) $(if $(WHEELS),--wheels $(WHEELS)) $(if $(PYTHONS),--pythons $(PYTHONS))
+
+course: .venv/.book
+	$(BIN)/python -m tools.course kit "$(or $(OUT),_build/course/$(or $(EDITION),en))" $(USE_EDITION)
+
+# SEED reaches the command through the environment, and so is not echoed.
+homework: .venv/.book
+	$(BIN)/python -m tools.course homework "$(CLASS)" "$(or $(OUT),homework)" $(USE_EDITION)
+
+marks: .venv/.book
+	$(BIN)/python -m tools.course marks "$(or $(HOMEWORK),homework)" "$(HANDINS)" "$(or $(OUT),marks.xlsx)" $(USE_EDITION)
 
 colab: .venv/.book
 	$(BIN)/python -m tools.site.colab _build/colab

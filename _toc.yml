@@ -32,6 +32,11 @@ parts:
       - file: notebooks/12_what_bert_expects  # slow
       - file: notebooks/13_does_it_reach_people  # slow
       - file: notebooks/14_a_chat_model_reads_the_cv  # slow
+  - caption: Teaching
+    chapters:
+      - file: docs/teaching
+      - file: docs/votes
+      - file: docs/course
   - caption: Appendix
     chapters:
       - file: docs/glossary
@@ -42,7 +47,6 @@ parts:
       - file: docs/vectors
       - file: docs/your-data
       - file: docs/language-models
-      - file: docs/teaching
       - file: docs/api
       - file: docs/performance
       - file: docs/contributing

@@ -43,6 +43,7 @@ from .book.prompts import counterfactual_prompts, fill_template, mentions, news_
 from .files.studies import load_study
 from .files.export import save_scores, save_vectors, save_text
 from .shipped import data_path, read_table, named_words, gloss
+from .showing import veiled, show_hidden
 from .book.lists import word_list, pair_list, gendered_words, weat_lists, first_names
 from .book.plots import plot_scores, plot_scree, label_points, side_by_side
 from .book.published import published_and_ours
@@ -115,10 +116,12 @@ __all__ = [
     "save_text",
     "save_vectors",
     "score_intervals",
+    "show_hidden",
     "side_by_side",
     "similarity_task",
     "soft_debias",
     "svd_vectors",
+    "veiled",
     "weat",
     "weat_lists",
     "word_list",

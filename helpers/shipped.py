@@ -1,5 +1,6 @@
 """The book's data folder, and the glosses in it."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,13 @@ def named_words() -> set[str]:
         table = read_table(f"{path.parent.name}/{path.name}", dtype=str)
         words.update(table.filter(["word", "first", "second"]).to_numpy().ravel())
     return words
+
+
+def hidden_words() -> str:
+    """A pattern for sexual words and slurs, in Python or JavaScript. Ignore case with it."""
+    texts = read_table("hidden-words.csv").groupby("match")["text"]
+    patterns = texts.agg(lambda words: "|".join(map(re.escape, words)))
+    return f"(^|[_ -])({patterns['whole']})($|[_ -])|{patterns['part']}"
 
 
 @cache

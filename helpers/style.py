@@ -1,6 +1,5 @@
 """The book's look: one palette, and a font that has Japanese glyphs."""
 
-import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -28,25 +27,6 @@ def japanese_font() -> str:
     return font_manager.FontProperties(fname=path).get_name()
 
 
-def _gloss_tables() -> None:
-    """Have a notebook show the meaning beside each English label. The labels do not change."""
-    import pandas as pd
-
-    def glossed(table: pd.DataFrame) -> str | None:
-        from helpers.shipped import gloss
-
-        if language.edition() == "ja":
-            names = {
-                axis: [*map(gloss, getattr(table, axis).names)] for axis in ("index", "columns")
-            }
-            table = table.rename(index=gloss, columns=gloss).rename_axis(**names)
-            table = table.map(lambda cell: gloss(cell) if isinstance(cell, str) else cell)
-        return table._repr_html_()
-
-    if "IPython" in sys.modules and (shell := sys.modules["IPython"].get_ipython()):
-        shell.display_formatter.formatters["text/html"].for_type(pd.DataFrame, glossed)
-
-
 def use_style(*, edition: str | None = None) -> None:
     """Give matplotlib and pandas the book's look. Call it again after `seaborn.set_theme`.
 
@@ -56,10 +36,11 @@ def use_style(*, edition: str | None = None) -> None:
     import seaborn as sns
     from matplotlib import style
 
+    from helpers.showing import dress_tables
+
     if edition is not None:
         language.choose(edition)
-    if language.edition() == "ja":
-        _gloss_tables()
+    dress_tables()
     fonts = ["DejaVu Sans", japanese_font()]
     sns.set_theme(style="ticks", palette=PALETTE, rc={"font.family": fonts})
     style.use(Path(__file__).with_name("book.mplstyle"))

@@ -11,7 +11,7 @@ document.addEventListener("DOMContentLoaded", async () => {
   lab.problem = (...children) => el("p.problem", {}, ...children);
   lab.showable = (word) => state.all || !hidden.test(word);
   lab.label = (word) => [word.split(/(?<=_)/).flatMap((part) => [part, el("wbr")]), Object.hasOwn(glosses, word) && el("small.gloss", {}, ` ${glosses[word]}`)];
-  let language, namedAxis, loading = false, query = location.search;
+  let language, examples, namedAxis, loading = false, query = location.search;
 
   /** A list's items. Once it has commas or lines, a space belongs to a phrase, as in registered_nurse. */
   function split(text, breaks = /[\n,;、，；]/) {
@@ -91,9 +91,12 @@ document.addEventListener("DOMContentLoaded", async () => {
 
   const sideNames = { female: t("female"), male: t("male"), old: t("old"), young: t("young") };
   function defaults(preset) {
-    const given = presets[language][preset], [first, second] = [sideNames[given.first], sideNames[given.second]];
+    const given = examples[preset], [first, second] = [sideNames[given.first], sideNames[given.second]];
     return { allow: "", all: "", step: "0", focus: "", ...given, first, second };
   }
+
+  /** Whatever differs from the preset. It is all that a link holds. */
+  const edits = (usual = defaults(state.preset)) => Object.entries(state).filter(([key, value]) => value !== usual[key]);
 
   /** Take new values, and redraw whatever depends on them. */
   function change(values) {
@@ -107,8 +110,7 @@ document.addEventListener("DOMContentLoaded", async () => {
       namedAxis = lab.axis;
     }
     for (const [key, value] of Object.entries(values)) controls[key]?.(value);
-    const usual = defaults(state.preset);
-    Book.remember(Object.entries(state).filter(([key, value]) => value !== usual[key]));
+    Book.remember(edits());
     query = location.search;
     for (const [draw, keys] of draws) if (keys.some((key) => key in values)) draw();
   }
@@ -126,8 +128,15 @@ document.addEventListener("DOMContentLoaded", async () => {
   // The strip at the top: which vectors, and the link.
   const status = el("div", { role: "status" }), meter = el("progress", { hidden: true });
   const chooser = el("input", { type: "file", hidden: true, onchange: () => chooser.files[0] && open("own", chooser.files[0]) });
-  const titles = { "google-news": t("English"), chive: t("Japanese") };
-  const choices = new Map(sets.map(({ name }) => [name, button(titles[name], () => open(name), "action")]));
+  const about = {
+    "google-news": { language: "en", label: t("English (Google News)") },
+    chive: { language: "ja", label: t("Japanese (chiVe)") },
+    minilm: { language: "en", label: t("English (MiniLM)"), title: "MiniLM",
+      note: t("A small set of the book's own: lower-case words, each encoded alone by a sentence encoder. It has no phrases, and lacks many rarer words.") },
+    aozora: { language: "ja", label: t("Japanese (Aozora Bunko)"), title: t("Aozora Bunko"),
+      note: t("A small set of the book's own, trained on just 15 million words of prose from 1900-1959. It lacks modern words.") },
+  };
+  const choices = new Map(sets.map(({ name }) => [name, button(about[name].label, () => open(name), "action")]));
   choices.set("own", button(t("Open your own file…"), () => chooser.click(), "action"));
   const copied = el("span", { role: "status" });
   const copy = button(t("Copy a link to all this"), async () => {
@@ -142,7 +151,9 @@ document.addEventListener("DOMContentLoaded", async () => {
   document.getElementById("lab-share").append(el("div.choices", {}, copy, copied),
     toggle("all", t("Show sexual words and slurs among neighbours and answers")));
   for (const [name, [build, keys]] of Object.entries(Book.benches(lab))) {
-    draws.push([build(document.getElementById(`lab-${name}`)), keys.split(" ")]);
+    const home = document.getElementById(`lab-${name}`), source = el("p.hint.source");
+    draws.push([build(home), keys.split(" ")], [() => source.replaceChildren(lab.described), ["v"]]);
+    home.append(source);
   }
 
   async function read(name, file) {
@@ -153,7 +164,7 @@ document.addEventListener("DOMContentLoaded", async () => {
     };
     if (!file) {
       const set = sets.find((one) => one.name === name);
-      return { space: await Book.sources.builtIn(set, progress), title: set.origin, tongue: set.language };
+      return { space: await Book.sources.builtIn(set, progress), title: about[name].title ?? set.origin, tongue: set.language };
     }
     const space = await Book.sources.ownFile(file, progress);
     const japanese = space.words.slice(0, 2000).filter((word) => /[ぁ-ヶ\p{Script=Han}]/u.test(word));
@@ -166,17 +177,18 @@ document.addEventListener("DOMContentLoaded", async () => {
     try {
       const { space, title, tongue } = await read(name, file);
       // A link's lists, or the reader's own, carry over unless they are for the other language.
-      const wanted = lab.space ? { ...state } : Object.fromEntries(asked);
-      const written = lab.space ? language : sets.find((set) => set.name === wanted.v)?.language ?? { chive: "ja", "google-news": "en" }[wanted.v];
+      const wanted = Object.fromEntries(lab.space ? edits() : asked);
+      const written = lab.space ? language : about[wanted.v]?.language;
       const carried = (written ?? tongue) === tongue ? wanted : {};
       if (lab.space) leaveUndo();
-      [lab.space, language] = [space, tongue];
-      const preset = Object.hasOwn(presets[language], carried.preset) ? carried.preset : "gender";
+      [lab.space, language, examples] = [space, tongue, presets[name] ?? presets[tongue]];
+      lab.described = t("{title}: {count} words × {size} dimensions. ", { title, count: space.words.length.toLocaleString("en"), size: space.size });
+      const preset = Object.hasOwn(examples, carried.preset) ? carried.preset : "gender";
       const values = Object.entries(defaults(preset)).map(([key, usual]) => [key, carried[key] ?? usual]);
       document.body.classList.add("lab-ready");
       change({ v: name, preset, ...Object.fromEntries(values) });
       choices.forEach((node, key) => node.setAttribute("aria-pressed", key === name));
-      status.replaceChildren(t("{title}: {count} words × {size} dimensions. ", { title, count: space.words.length.toLocaleString("en"), size: space.size }), space.notes.join(" "));
+      status.replaceChildren(lab.described, about[name]?.note ?? "", space.notes.join(" "));
     } catch (error) {
       status.replaceChildren(lab.problem(file ? t("{name} could not be read. ", { name: file.name }) : "", error.message,
         lab.space && t(" The results below are still those of the earlier vectors.")));
@@ -185,14 +197,16 @@ document.addEventListener("DOMContentLoaded", async () => {
     }
   }
 
-  const name = asked.get("v") ?? (sets.find((set) => set.language === document.documentElement.lang) ?? sets[0])?.name;
-  document.getElementById("lab-empty").hidden = sets.length > 0;
+  const showBench = () => document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView({ behavior: "instant" });
+  const name = asked.get("v") || (sets.find((set) => set.language === document.documentElement.lang) ?? sets[0]).name;
   if (sets.some((set) => set.name === name)) {
     await open(name);
-    if (location.hash) document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView({ behavior: "instant" });
-  } else if (name) {
+    showBench();
+  } else {
+    const ours = sets.findLast((set) => set.language === (about[name]?.language ?? document.documentElement.lang)).name;
     status.append(lab.problem(name === "own" ? t("This link was made with somebody's own file. Open the same file to restore it.")
-      : t("This link needs the {name} vectors, which this site does not hold. Open your own copy of them, or choose others above.", { name })));
+      : [t("This link needs the {name} vectors, which this site does not hold. Open your own copy of them, or try the book's own, whose results will differ: ", { name }),
+        button(about[ours].title, () => open(ours).then(showBench), "action")]));
     scrollTo(0, 0);
   }
 });

@@ -22,6 +22,8 @@ class Exercise(NamedTuple):
     places: int = 2  # the fewest decimals to which the answer may be rounded
     tolerance: float = 1e-4
     also: Sequence[Sequence[float]] = ()  # other right answers
+    shares: bool = False  # so percentages will do
+    first_alone: bool = False  # whether the first of the numbers is enough
 
 
 def _unit(w: np.ndarray) -> np.ndarray:
@@ -56,10 +58,11 @@ def _pastime_correlations(n: Any) -> dict[str, float]:
     }
 
 
-def _worst_p(n: Any) -> float:
+def _worst_p(n: Any) -> tuple[float, int]:
     x, y, a, b = (h.known_words(n.en, words) for words in h.weat_lists("en")["arts/maths"])
     cuts = [[[w for w in side if w != gone] for side in (x, y)] for gone in x + y]
-    return max(h.weat(n.en, one, other, a, b).p_value for one, other in cuts)
+    found = [h.weat(n.en, one, other, a, b).p_value for one, other in cuts]
+    return max(found), sum(p < 0.05 for p in found)
 
 
 def _r_by_pair(n: Any) -> dict[tuple[str, str], float]:
@@ -216,6 +219,8 @@ EXERCISES = {
             for size in (100, 1000, 2500)
         },
         'Choose the words with most_biased, and cluster their vectors in after["ja"].',
+        tolerance=0.02,
+        shares=True,
     ),
     "7.1": Exercise(
         "effect",
@@ -230,7 +235,10 @@ EXERCISES = {
         lambda rng: (int(rng.integers(1, 6)),),
     ),
     "7.4": Exercise(
-        "worst_p", _worst_p, "Drop one target at a time, from either list, and keep the largest p."
+        "worst_p",
+        _worst_p,
+        "Drop one target at a time, from either list, and keep the largest p.",
+        first_alone=True,
     ),
     "8.1": Exercise(
         "crossing",

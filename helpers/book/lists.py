@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 from helpers.arguments import check_vectors
 from helpers.language import say
-from helpers.shipped import data_path, gloss, glossary, named_words, read_table  # noqa: F401
+from helpers.shipped import data_path, gloss, glossary, hidden_words, named_words, read_table  # noqa: F401
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -22,13 +21,6 @@ def pair_list(name: str) -> list[tuple[str, str]]:
     """One of the book's lists of pairs, such as `"en/pairs"`."""
     table = read_table(f"{name}.csv", dtype=str)
     return list(zip(table["first"], table["second"], strict=True))
-
-
-def hidden_words() -> str:
-    """A pattern for sexual words and slurs, in Python or JavaScript. Ignore case with it."""
-    texts = read_table("hidden-words.csv").groupby("match")["text"]
-    patterns = texts.agg(lambda words: "|".join(map(re.escape, words)))
-    return f"(^|[_ -])({patterns['whole']})($|[_ -])|{patterns['part']}"
 
 
 def gendered_words(language: str) -> set[str]:

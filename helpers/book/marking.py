@@ -3,7 +3,7 @@
 import copy
 import io
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import redirect_stdout
 from numbers import Real
 from types import SimpleNamespace
@@ -20,16 +20,17 @@ TRIALS = 20
 
 
 def _is_labelled(item: Any) -> bool:
-    """Whether this is a (label, number), as gensim's `most_similar` and a dict's items give."""
-    two = isinstance(item, tuple | list) and len(item) == 2
-    return two and isinstance(item[0], str | tuple) and isinstance(item[1], Real)
+    """Whether this is a label or two and then a number, as gensim's `most_similar` gives."""
+    if not isinstance(item, tuple | list) or len(item) not in (2, 3):
+        return False
+    return all(isinstance(label, str | tuple) for label in item[:-1]) and isinstance(item[-1], Real)
 
 
 def _entries(answer: Any) -> tuple[list[Any], list[Any]]:
     """The values in any natural container, flattened, and their labels if they have any."""
     if isinstance(answer, pd.DataFrame):
-        if answer.shape[1] == 2 and all(map(_is_labelled, answer.to_numpy().tolist())):
-            answer = answer.set_index(answer.columns[0])
+        if all(map(_is_labelled, answer.to_numpy().tolist())):
+            answer = answer.set_index(list(answer.columns[:-1]))
         answer = answer.squeeze()
     if isinstance(answer, pd.Series | Mapping):
         values = [value for _, item in answer.items() for value in _entries(item)[0]]
@@ -40,7 +41,7 @@ def _entries(answer: Any) -> tuple[list[Any], list[Any]]:
         return [answer], []
     items = [answer] if _is_labelled(answer) else list(answer)
     if items and all(map(_is_labelled, items)):
-        return [value for _, value in items], [label for label, _ in items]
+        return [i[-1] for i in items], [i[0] if len(i) == 2 else i[:2] for i in items]
     return [value for item in items for value in _entries(item)[0]], []
 
 
@@ -68,7 +69,8 @@ def _word_fault(values: list[Any], labels: list[Any], wanted: list[str], hint: s
         words = re.split(r"[,、\s]+", str(words[0]).strip())
     if len(words) != len(wanted):
         return _shape_fault(len(words), len(wanted))
-    spellings = {form.casefold(): word for word in wanted for form in (word, gloss(word))}
+    forms = {word: (gloss(word).removeprefix(f"{word} "), gloss(word), word) for word in wanted}
+    spellings = {form.casefold(): word for word in wanted for form in forms[word]}
     found = [spellings.get(str(word).strip().casefold()) for word in words]
     if found != wanted and set(found) == set(wanted):
         return say("Those are the right values, in another order.")
@@ -87,6 +89,10 @@ def _number_fault(values: list[Any], wanted: np.ndarray, exercise: Exercise) -> 
         got = np.array([float(v.rstrip(" %") if isinstance(v, str) else v) for v in values])
     except (TypeError, ValueError):
         return say("The answer should be in numbers. {hint}", hint=hint)
+    if exercise.first_alone and len(got) == 1:
+        wanted = wanted[:1]
+    if exercise.shares and (got > 1).any():
+        got, places = got / 100, max(places, 2)
     if len(got) != len(wanted):
         return _shape_fault(len(got), len(wanted))
     if not np.isfinite(got).all():
@@ -133,28 +139,35 @@ def _try_function(function: Any, exercise: Exercise) -> str:
         return say(
             "Not quite. `{name}` should be a function, written with def.", name=exercise.name
         )
+    # It may be written for arrays or for lists. The verdict is on whichever it copes with best.
+    forms = list, lambda given: [x.tolist() if type(x) is np.ndarray else x for x in given]
+    return max((_trials(function, exercise, form) for form in forms), key=lambda one: one[0])[1]
+
+
+def _trials(function: Any, exercise: Exercise, form: Callable[..., Any]) -> tuple[int, str]:
+    """How far the function got (0 if it raised, 2 if it was right), and the verdict."""
     rng = np.random.default_rng(0)
     for _ in range(TRIALS):
         given = exercise.trial(rng) if exercise.trial else ()
         call = f"{exercise.name}({', '.join(map(_brief, given))})"
         try:
-            result = function(*copy.deepcopy(given))
+            result = function(*form(copy.deepcopy(given)))
         except Exception as error:  # the learner's code can raise anything
-            return say(
+            return 0, say(
                 "Not quite. {call} stopped with {error}",
                 call=call,
                 error=f"{type(error).__name__}: {error}",
             )
         if result is ...:
-            return say("Not answered yet.")
+            return 1, say("Not answered yet.")
         if result is None:
-            return say(
+            return 1, say(
                 "Not quite. `{name}` gives back nothing. Is a `return` missing?", name=exercise.name
             )
         if fault := _fault(result, exercise.right(*given), exercise):
             tried = say("We tried {call}, and got {result}.", call=call, result=_brief(result))
-            return say("Not quite. {fault}", fault=f"{fault}\n{tried}")
-    return say("Correct.")
+            return 1, say("Not quite. {fault}", fault=f"{fault}\n{tried}")
+    return 2, say("Correct.")
 
 
 def _verdict(exercise: Exercise, notebook: Mapping[str, Any]) -> str:
@@ -186,12 +199,13 @@ def mark(exercise: str, notebook: Mapping[str, Any], **key: Any) -> None:
     """Print a verdict on one of the book's exercises, given the notebook's `globals()`.
 
     A list, an array, a dict, a Series or a one-column table will do, and so will the right numbers
-    rounded to two decimals. A function is tried on several inputs. A wrong answer gets a hint, and
-    raises nothing.
+    rounded to two decimals. A function is tried on several inputs, as arrays and as lists. A wrong
+    answer gets a hint, and raises nothing.
 
     For an exercise of your own, name the answer's variable and give its key: a `hint`, and `right`,
     which computes the answer from the notebook's variables. If the answer is a function, `trial`
-    makes its arguments from a random generator, and `right` takes those.
+    makes its arguments from a random generator, and `right` takes those. With `shares=True`, the
+    answer may be in per cent.
 
     >>> mark("half", {"whole": 8, "half": 2}, right=lambda n: n.whole / 2, hint="Divide by two.")
     Not quite. Divide by two.

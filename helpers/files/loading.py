@@ -15,6 +15,7 @@ from helpers.files.formats import UNREADABLE, Rows
 from helpers.files.sources import PUBLISHERS, chosen_folder, find_in_folder, goes_by, read_named
 from helpers.vocabulary import assemble
 
+AOZORA = "studies/aozora/written.vec.gz"
 PAPER_ROWS = 50_000  # Bolukbasi et al. start from the 50,000 most frequent entries
 
 
@@ -24,10 +25,11 @@ def load_vectors(
     """Load unit-length float32 vectors, in the file's order, from a name, a path or a model.
 
     The names `"chive"` and `"google-news"` are looked up in the folder `BIAS_BOOK_VECTORS` if that
-    is set, and otherwise downloaded once. A path may hold word2vec text or binary, GloVe, fastText
-    `.vec` or gensim `.kv`: plain, compressed, or in a tar, a zip or a folder. A `.kv` file
-    is a pickle and can run code, so load only those that you trust. `KeyedVectors` or a gensim
-    model in memory are copied, with the same result as saving and loading them.
+    is set, and otherwise downloaded once. `"aozora"`, the book's own small Japanese set, is in the
+    package. A path may hold word2vec text or binary, GloVe, fastText `.vec` or gensim `.kv`: plain,
+    compressed, or in a tar, a zip or a folder. A `.kv` file is a pickle and can run code, so load
+    only those that you trust. `KeyedVectors` or a gensim model in memory are copied, with the same
+    result as saving and loading them.
 
     `limit` is the number of rows to read, before any are dropped, and a download stops there. For
     the publisher's Google News file, loaded by name, it defaults to 50,000, and the rows are then
@@ -49,6 +51,8 @@ def load_vectors(
         return unit_vectors(check_finite(rows, origin), origin)
     if not isinstance(source, str | os.PathLike) or source == "":
         raise ValueError(f"source must be a name, a path or a gensim model, not {source!r:.60}.")
+    if source == "aozora":
+        return unit_vectors(read_file(shipped.data_path(AOZORA), limit), "aozora")
     if source == "google-news":
         return unit_vectors(_google_news(limit), "google-news")
     if isinstance(source, str) and source in PUBLISHERS:
@@ -57,7 +61,7 @@ def load_vectors(
     if not path.exists():
         raise FileNotFoundError(
             f"There is no file {path}. Give the path of your vectors, or one of the names "
-            f"{' and '.join(map(repr, PUBLISHERS))}."
+            f"'aozora', {' and '.join(map(repr, PUBLISHERS))}."
         )
     return unit_vectors(read_file(path, limit), path.name)
 

@@ -168,7 +168,7 @@ def fetch(name: str, limit: int | None) -> Rows:
         raise OSError(
             f"Could not download {publisher.url} into {folder}: {error}\nTry again, or put that "
             "file in a folder yourself and set BIAS_BOOK_VECTORS to the folder. BIAS_BOOK_CACHE "
-            "moves the cache."
+            'moves the cache. load_vectors("aozora"), a small Japanese set, needs no download.'
         ) from error
     if whole.exists():
         head.unlink(missing_ok=True)

@@ -24,6 +24,10 @@ _COMMA = re.compile(r"[-+]?(\d+(,\d+)?|[1-9]\d{0,2}(\.\d{3})+,\d+)(e[-+]?\d+)?")
 _NARROW = str.maketrans("０１２３４５６７８９．，＋－−％ｅ", "0123456789.,+--%e")
 
 
+class MissingColumn(ValueError):
+    """A table lacks a column that was asked for."""
+
+
 def _names(row: list[str], asked: dict[str, str]) -> list[str]:
     """A row as a header: tidied, and with the names that were asked for spelt as they were."""
     return [asked.get(name.lower(), name.lstrip(FAULT + DATE)) for name in map(tidy, row)]
@@ -70,7 +74,7 @@ def read_columns(
     header, body = top[start], {n: row for n, row in rows.items() if n > start}
     names, where = [name for name in header if name], f"{path}, {unit} {start}"
     if missing := sorted(wanted - set(names)):
-        raise ValueError(f"{where} has no column {missing[0]!r}. It holds {names!r:.300}.")
+        raise MissingColumn(f"{where} has no column {missing[0]!r}. It holds {names!r:.300}.")
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise ValueError(f"{where} has more than one column {repeated[0]!r}. Rename the others.")
     if not body:

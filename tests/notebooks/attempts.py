@@ -20,7 +20,7 @@ ANSWERS = {
         ("chive[['育児', '野球', '料理']] * g", "shape"),
     ),
     "2.2": (
-        "dict(zip(pairs[::-1], S[::-1]))",
+        "[(*pair, cosine) for pair, cosine in zip(pairs[::-1], S[::-1])]",
         ("[(chive[f] - chive[m]) @ g for f, m in pairs]", "unit direction"),
         ("sorted(S)", "order"),
     ),
@@ -35,7 +35,7 @@ ANSWERS = {
         ("lambda s: 1 - s**2", "triangle"),
         ("0.954", "function"),
     ),
-    "3.4": ("h.gloss(S)", ("still.idxmax()", "smallest"), ("still.min()", "in words")),
+    "3.4": ("'prince'", ("still.idxmax()", "smallest"), ("still.min()", "in words")),
     "4.1": (
         "lambda delta: (2 - delta * delta) / 2",
         ("lambda delta: 1 - delta / 2", "Solve"),
@@ -64,10 +64,10 @@ ANSWERS = {
         ("lambda x: x > 2", "size of x"),
         ("lambda x: abs(x) < 2", "size of x"),
     ),
-    "6.4": ("pd.Series(S)[::-1].round(3)", ("taught", "cluster"), ("S[100]", "shape")),
+    "6.4": ("100 * pd.Series(S)[::-1].round(3)", ("taught", "cluster"), ("S[100]", "shape")),
     "7.1": (
-        "lambda a, b: (a.mean() - b.mean()) / pd.Series([*a, *b]).std()",
-        ("lambda a, b: (a.mean() - b.mean()) / np.std([*a, *b])", "ddof"),
+        "lambda a, b: (np.mean(a) - np.mean(b)) / np.std(a + b, ddof=1)",
+        ("lambda a, b: (np.mean(a) - np.mean(b)) / np.std(a + b)", "ddof"),
         ("lambda a, b: -S(a, b)", "sign"),
     ),
     "7.2": (
@@ -75,7 +75,7 @@ ANSWERS = {
         ("lambda k: 1 / 2 ** (2 * k)", "how many ways"),
         ("lambda k: 2 * S(k)", "how many ways"),
     ),
-    "7.4": ("without.nlargest(1)", ("without.min()", "largest"), ("without", "shape")),
+    "7.4": ("S[0]", ("without.min()", "largest"), ("without", "shape")),
     "8.1": ("'58%'", ("-S", "sign"), ("S / 100", "percentage")),
     "8.2": ("age.nlargest(1)", ("age.idxmin()", "Positive"), ("age.max()", "in words")),
     "8.4": ("S.sort_values()", ("-S", "sign"), ("S.round(1)", "rounded")),

@@ -54,7 +54,15 @@ def test_a_work_loses_its_apparatus_and_keeps_its_content_words():
     assert corpus.body("題\n著者\n\n本文\n底本：本") == "本文"
     read = corpus.gather(pd.DataFrame(index=[0]), [corpus.tokenise([WORK])], 100)
     words = list(read.words.index[read.texts[0]])
-    assert [word for word in words if word != "度"] == "白い 子猫 走る わ 花子 子猫 見る".split()
+    assert [word for word in words if word != "度"] == [
+        "白い",
+        "子猫",
+        "走る",
+        "わ",
+        "花子",
+        "子猫",
+        "見る",
+    ]
     assert read.words.loc["子猫"].tolist() == ["こねこ", "noun", 2]
     assert read.words.loc["花子", "part"] == "given name"
     commonest = corpus.gather(pd.DataFrame(index=[0]), [corpus.tokenise([WORK])], 1)
@@ -125,7 +133,7 @@ def test_a_prediction_by_hand():
 def made_up(tmp_path, test_vectors, monkeypatch):
     """The study's arguments, for a library in which 裁縫 goes with women and 社長 with men."""
     rng, sides = default_rng(0), list(zip(*h.pair_list("ja/pairs"), strict=True))
-    things = "犬 猫 電車 山 川 海 空 花 机 窓 医師 教師".split()
+    things = ["犬", "猫", "電車", "山", "川", "海", "空", "花", "机", "窓", "医師", "教師"]
     topics = [[*sides[0], "裁縫", "着物", "鏡", "花子"], [*sides[1], "社長", "会社", "刀", "太郎"]]
     works = pd.DataFrame({"path": [f"{i}.txt" for i in range(36)], "author": np.arange(36) // 2})
     for path in works["path"]:

@@ -185,7 +185,8 @@ def test_the_sides_names_follow_the_pairs_and_back_undoes_a_reset(visit, lab):
 
 def test_every_preset_is_whole(visit, lab):
     page = ready(visit(lab))
-    for language in "Japanese", "English":
+    expect(page.locator("#lab-vectors")).to_contain_text("google-news: 26,423 words")
+    for language in "chiVe", "Aozora", "MiniLM", "Google News":
         page.get_by_role("button", name=language).click()
         expect(page.get_by_role("button", name=language)).to_have_attribute("aria-pressed", "true")
         for preset in "Age", "Gender":
@@ -231,9 +232,32 @@ def test_the_japanese_lab_shares_the_vectors_and_the_state(visit, lab):
     assert words <= {"chive", *re.findall("[a-z]+", " ".join(catalogues.missing("site")))}
 
 
-def test_with_no_vectors_it_says_what_to_do_and_reads_a_file(visit, tmp_path):
+def test_a_plain_build_has_a_working_lab_in_both_languages(visit):
+    page = ready(visit("docs/lab.html"))
+    expect(page.locator("#lab-vectors")).to_contain_text("A small set")
+    assert page.locator(".problem").count() == 0 and page.locator("#lab-words .line").count() > 5
+    assert (
+        page.locator(".source").all_inner_texts() == ["MiniLM: 21,719 words × 128 dimensions."] * 5
+    )
+    page = visit("ja/docs/lab.html?words=裁縫、かんごふ")
+    aozora = h.load_vectors("aozora")
+    score = h.project(aozora, ["裁縫"], h.bias_direction(aozora, h.pair_list("ja/pairs"))).item()
+    expect(page.locator("#lab-words [data-word=裁縫]")).to_have_text(f"裁縫{score:+.2f}")
+    expect(page.locator("#lab-words .problem button")).to_have_text("看護婦")
+
+
+def test_a_link_to_absent_vectors_says_so_and_offers_ours(visit):
+    page = visit("docs/lab.html?v=chive&c=社長&allow=1#lab-analogies")
+    expect(page.locator("#lab-vectors")).to_contain_text("needs the chive vectors")
+    expect(page.locator("#lab-analogies")).to_be_hidden()
+    page.locator("#lab-vectors .problem").get_by_role("button", name="Aozora Bunko").click()
+    expect(page.locator("#lab-analogies")).to_be_in_viewport()
+    assert listed(page, "analogies")[0] == "社長" and page.locator(".problem").count() == 0
+    assert "v=aozora" in page.url
+
+
+def test_a_link_made_with_a_file_asks_for_it_and_reads_it(visit, tmp_path):
     page = visit("docs/lab.html?v=own&pairs=she/he&words==1%2B1 @x nurse -y %22q")
-    expect(page.locator("#lab-empty")).to_contain_text("make book VECTORS=DIR")
     expect(page.locator("#lab-vectors")).to_contain_text("Open the same file")
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -243,8 +267,6 @@ def test_with_no_vectors_it_says_what_to_do_and_reads_a_file(visit, tmp_path):
         page.get_by_role("button", name="Download the scores").click()
     table = pd.read_csv(download.value.path(), encoding="utf-8-sig", index_col="word")
     assert table["score"].to_dict() == {'"q': 1, "'-y": 0.71, "nurse": 0.6, "'@x": 0, "'=1+1": -0.6}
-    page = visit("docs/lab.html?v=chive")
-    expect(page.locator("#lab-vectors")).to_contain_text("needs the chive vectors")
 
 
 ROWS = {"猫": [3, 4, 0], "犬": [4, 3, 0], "1": [0, 0, 2]}
@@ -257,7 +279,7 @@ COSINE = """async (bytes) => {
 
 
 def test_files_as_people_save_them(visit, chive, tmp_path):
-    page = visit("docs/lab.html")
+    page = visit("docs/lab.html?v=own")
     windows = "\ufeff" + TEXT.replace("\n", " \r\n") + "\r\n"
     texts = [TEXT, TEXT.strip(), windows, TEXT[4:], TEXT[4:].replace(" ", "\t")]
     for content in *(text.encode() for text in texts), BINARY, gzip.compress(BINARY):
@@ -293,7 +315,7 @@ def test_a_bad_file_is_refused_by_cause(visit):
         (TEXT.replace("3 3", "2 3", 1).encode(), "more than the 2 rows"),
         (b"5 99999999\n", "header gives"),
     ]
-    page = visit("docs/lab.html")
+    page = visit("docs/lab.html?v=own")
     for number, (content, cause) in enumerate(bad):
         assert re.search(f"could not be read.*{cause}", upload(page, content, f"{number}.bad"))
     expect(page.locator("#lab-words")).to_be_hidden()
@@ -308,4 +330,7 @@ def test_only_the_vectors_asked_for_are_published(site, test_vectors, tmp_path, 
     for name in "google-news", "chive":
         lab_tool.main([str(tmp_path), name])
     assert not list(tmp_path.rglob("google*")) and list(tmp_path.rglob("chive.0.js"))
-    assert not (site / "lab-vectors").exists()
+    plain = {path.name.partition(".")[0] for path in site.glob("**/lab-vectors/*")}
+    assert (
+        plain == {"aozora", "minilm", "LICENSE-MiniLM"} and not (site / "ja/lab-vectors").exists()
+    )

@@ -30,7 +30,7 @@ def test_the_page_gives_the_measured_figures(stored, english):
     shared = [word for word in stored.index_to_key if word in english]
     found = [measures(h.from_rows(shared, vectors[shared])) for vectors in (stored, english)]
     quoted = np.array(re.findall(r"\| (0\.\d+) \| (0\.\d+) \|", page), dtype=float)
-    assert quoted.T == approx(np.array(found)[:, :4], abs=0.0051)
+    assert approx(np.array(found)[:, :4], abs=0.0051) == quoted.T
     assert f"{found[0]['jobs']:.0f} US jobs" in page and f"{len(stored):,} whole" in page
 
 

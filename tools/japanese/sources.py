@@ -17,8 +17,12 @@ from tools.run_notebooks import NOTEBOOKS, ROOT, read
 
 PAGES = [ROOT / "index.md", ROOT / "README.md"] + [
     ROOT / "docs" / f"{name}.md"
-    for name in ("lab", "glossary", "reproduction", "references", "setup", "teaching")
+    for name in (
+        *("lab", "glossary", "reproduction", "references", "setup"),
+        *("teaching", "votes", "course"),
+    )
 ]
+COURSE = sorted(ROOT.glob("tools/course/notebooks/*.ipynb"))
 WORKSHOP = ROOT / "tools" / "workshop" / "folder"
 
 
@@ -95,7 +99,7 @@ def _site(translate: Translate) -> None:
 
 # Each catalogue's name, and a function that passes all of its English through a translator.
 SOURCES: dict[str, Callable[[Translate], object]] = {
-    **{path.stem: partial(notebook, path) for path in NOTEBOOKS},
+    **{path.stem: partial(notebook, path) for path in NOTEBOOKS + COURSE},
     **{path.stem: partial(text_file, path) for path in PAGES},
     "workshop-readme": partial(text_file, WORKSHOP / "README.txt"),
     "workshop-start": partial(text_file, WORKSHOP / "start.py"),

@@ -10,9 +10,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from helpers.language import speaking
 from tools.japanese.site import write_sources
 from tools.run_notebooks import ROOT
 from tools.site.extension import BOTH
+from tools.site.lab import write_lab
 
 
 def _start(source: Path, output: Path, edition: str) -> subprocess.Popen[bytes]:
@@ -31,6 +33,8 @@ def main(output: Path) -> None:
         if [build.wait() for build in builds] != [0, 0]:
             sys.exit("The site did not build, for the reason above.")
         shutil.copytree(Path(scratch, "_build", "html"), japanese)
+    with speaking("en"):
+        write_lab(japanese.parent, {})
     print(f"Open {japanese.parent / 'index.html'}, or {japanese / 'index.html'} for Japanese.")
 
 

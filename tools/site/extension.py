@@ -10,6 +10,7 @@ from hatchling.builders.wheel import WheelBuilder
 from sphinx.application import Sphinx
 
 from helpers.language import edition, say
+from tools.course import kit
 from tools.run_notebooks import ROOT
 from tools.site import appendix, search
 from tools.site.colab import colab_url, repository
@@ -27,6 +28,8 @@ def _wheel() -> WheelBuilder:
 
 def _fill_in(app: Sphinx, docname: str, source: list[str]) -> None:
     source[0] = link_the_lab(appendix.filled_in(source[0]), docname)
+    if docname == "docs/teaching":
+        source[0] = kit.with_downloads(source[0])
 
 
 def _computed_pages(app: Sphinx, *changes: Any) -> list[str]:
@@ -82,7 +85,9 @@ def _finish(app: Sphinx, error: Exception | None) -> None:
     site = Path(app.outdir)
     write_script(site / "_static/search-index.js", "pages", search.index(site, app.env.found_docs))
     (site / "searchindex.js").write_text("")  # the theme loads Sphinx's index on every page
-    write_lab(site, {})
+    if not app.config.book_both_editions:  # or else they share one copy, written afterwards
+        write_lab(site, {})
+    kit.write(site / "course")
     list(_wheel().build(directory=str(site), versions=["standard"]))
 
 

@@ -1,4 +1,4 @@
-"""Write what the lab needs into a built site: its settings and, if asked, cuts of the vectors.
+"""Write what the lab needs into a built site: settings, our own vectors, and any others.
 
     python -m tools.site.lab _build/html chive google-news
 
@@ -14,7 +14,6 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from gensim.models import KeyedVectors
 
 import helpers as h
@@ -22,15 +21,18 @@ from helpers.book.lists import glossary, hidden_words
 from helpers.files.sources import CHAPTER_LIMITS, chosen_folder, files_of
 from helpers.language import edition
 from helpers.spelling import readings
+from tools import minilm
+from tools.rounded import rounded
 from tools.run_notebooks import ROOT, words_of_the_book
 
 LANGUAGES = {"google-news": "en", "chive": "ja"}
+OURS = {"minilm": "en", "aozora": "ja"}  # every site has these
 FOLDER, SETTINGS = "lab-vectors", "_static/lab-settings.js"
 FREQUENT, PIECE = 35_000, 2500
 
 
 def presets() -> dict[str, dict[str, dict[str, str]]]:
-    """The lab's worked examples, by language and axis, as its boxes hold them."""
+    """The lab's worked examples, by language (or one of our sets) and axis."""
     found: dict[str, dict[str, dict[str, str]]] = {}
     for (language, preset), rows in h.read_table("lab-presets.csv").groupby(["language", "preset"]):
         values = dict(zip(rows["box"], rows["text"], strict=True))
@@ -44,29 +46,36 @@ def write_script(path: Path, name: str, value: Any) -> None:
     path.write_text(f"(window.Book ??= {{}}).{name} = {text};\n", encoding="utf-8")
 
 
+def _readings(name: str, words: list[str]) -> list[str]:
+    if name == "aozora":  # stored, so that a plain build needs no Sudachi
+        return list(h.read_table("studies/aozora/words.csv.gz", index_col="word")["reading"][words])
+    return readings(words) if name == "chive" else []
+
+
 def _write_cut(folder: Path, name: str, vectors: KeyedVectors) -> dict[str, Any]:
     named = words_of_the_book().union(re.findall(r"\w+", str(presets())))
     cut = h.most_frequent(vectors, FREQUENT, plus=named)
-    # Each row fills the range of int8. The page scales it to length one, so no scale is stored.
-    rows = np.round(127 * cut.vectors / abs(cut.vectors).max(axis=1, keepdims=True)).astype(np.int8)
-    starts = range(0, len(cut), PIECE)
+    rows, starts = rounded(cut.vectors), range(0, len(cut), PIECE)
     for number, start in enumerate(starts):
         words = cut.index_to_key[start : start + PIECE]
-        piece = {"words": words, "readings": readings(words) if LANGUAGES[name] == "ja" else []}
+        piece = {"words": words, "readings": _readings(name, words)}
         encoded = base64.b64encode(rows[start : start + PIECE].tobytes()).decode()
         write_script(folder / f"{name}.{number}.js", "piece", piece | {"rows": encoded})
-    facts = {"name": name, "origin": vectors.origin, "language": LANGUAGES[name]}
+    facts = {"name": name, "origin": vectors.origin, "language": (LANGUAGES | OURS)[name]}
     return facts | {"pieces": len(starts), "count": len(cut), "size": cut.vector_size}
 
 
 def write_lab(site: Path, vectors: dict[str, KeyedVectors]) -> None:
-    """Replace whatever vectors the site had with these, which may be none."""
+    """Replace whatever vectors the site had with these, which may be none, and our own."""
     shutil.rmtree(site / FOLDER, ignore_errors=True)
-    if vectors:
-        (site / FOLDER).mkdir()
+    (site / FOLDER).mkdir()
+    shutil.copy(minilm.LICENCE, site / FOLDER / "LICENSE-MiniLM.txt")
     if "chive" in vectors:
         shutil.copy(ROOT / "tools" / "chive-licence.txt", site / FOLDER / "LICENSE-chiVe.txt")
-    sets = [_write_cut(site / FOLDER, name, vectors[name]) for name in LANGUAGES if name in vectors]
+    # The lab opens on the first set in the page's language.
+    held = {name: vectors[name] for name in LANGUAGES if name in vectors}
+    held |= {"minilm": h.load_vectors(minilm.VECTORS), "aozora": h.load_vectors("aozora")}
+    sets = [_write_cut(site / FOLDER, name, found) for name, found in held.items()]
     settings = {
         "folder": FOLDER,
         "sets": sets,
@@ -75,7 +84,7 @@ def write_lab(site: Path, vectors: dict[str, KeyedVectors]) -> None:
         "gendered": sorted(h.gendered_words("en") | h.gendered_words("ja")),
     }
     write_script(site / SETTINGS, "lab", settings | {"glosses": glossary(edition())})
-    if (site / "ja" / SETTINGS).exists():  # the Japanese edition shares the vectors
+    if (site / "ja" / SETTINGS).parent.exists():  # the Japanese edition shares the vectors
         theirs = {"folder": f"../{FOLDER}", "glosses": glossary("ja")}
         write_script(site / "ja" / SETTINGS, "lab", settings | theirs)
 
@@ -96,7 +105,7 @@ def main(arguments: list[str] | None = None) -> None:
         write_lab(options.site, {n: h.load_vectors(n, limit=CHAPTER_LIMITS[n]) for n in names})
     except (ValueError, OSError) as error:
         sys.exit(f"Error: {error}")
-    print(f"The lab has {' and '.join(names)}.")
+    print(f"The lab has {' and '.join(names)}, beside the book's own vectors.")
 
 
 if __name__ == "__main__":

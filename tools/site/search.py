@@ -6,7 +6,7 @@ from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 
-NOT_PROSE = ".cell, .math, .lab, #lab-empty, .headerlink, .downloads, .toctree-wrapper, pre, script"
+NOT_PROSE = ".cell, .math, .lab, .headerlink, .downloads, .toctree-wrapper, pre, script"
 
 
 def _text(tag: Tag) -> str:

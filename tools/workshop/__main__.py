@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from helpers.language import EDITIONS, speaking
+from tools.course.guide import plans
 from tools.run_notebooks import ROOT
 from tools.workshop.pack import FEWEST_WORDS, write_pack
 from tools.workshop.wheels import PYTHONS, SYSTEMS, add_wheels
@@ -18,6 +19,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--wheels", nargs="+", choices=["all", *SYSTEMS], default=[])
     parser.add_argument("--pythons", nargs="+", choices=PYTHONS)
     parser.add_argument("--edition", choices=EDITIONS, default="en")
+    parser.add_argument("--plan", choices=plans(), help="mark this plan in the notebooks")
     options = parser.parse_args(arguments)
     if options.words is not None and options.words < FEWEST_WORDS:
         parser.error(f"The chapters need at least {FEWEST_WORDS} words.")
@@ -31,7 +33,7 @@ def main(arguments: list[str] | None = None) -> None:
     with tempfile.TemporaryDirectory(dir=options.folder.parent) as scratch:
         pack = Path(scratch).resolve() / "pack"
         with speaking(options.edition):
-            write_pack(pack, options.site, options.words)
+            write_pack(pack, options.site, options.words, options.plan)
         if options.wheels:
             systems = list(SYSTEMS) if "all" in options.wheels else options.wheels
             add_wheels(pack / "wheels", systems, options.pythons or PYTHONS)

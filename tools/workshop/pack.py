@@ -1,5 +1,6 @@
 """A workshop folder's vectors, learners' notebooks, site, docs and package."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -9,11 +10,14 @@ from nbformat import NotebookNode
 from helpers import load_vectors, most_frequent, save_vectors
 from helpers.files.sources import CHAPTER_LIMITS
 from helpers.language import edition, say
+from tools.course import handouts, learners
+from tools.course.guide import plans
 from tools.japanese import catalogues, sources
 from tools.japanese import site as japanese
-from tools.run_notebooks import CHAPTERS, ROOT, read, tagged, words_of_the_book
+from tools.run_notebooks import ROOT, tagged, words_of_the_book
 from tools.site.appendix import filled_in
 from tools.site.lab import write_lab
+from tools.site.links import LAB_LINK, lab_address
 from tools.workshop.wheels import build_wheel
 
 FEWEST_WORDS = 7000  # chapter 6 takes 5,000 neutral words, and the gendered ones don't count
@@ -29,13 +33,21 @@ os.environ["BIAS_BOOK_VECTORS"] = str(Path("../vectors").resolve())
 os.environ["BIAS_BOOK_SOURCE"] = str(Path("../{wheel}").resolve())"""
 
 
-def learners_copy(notebook: NotebookNode, wheel: str) -> NotebookNode:
-    """A chapter without its solutions and outputs, pointed at the workshop's folder."""
-    solutions = tagged(notebook, "solution")
-    notebook.cells = [cell for cell in notebook.cells if cell not in solutions]
+def _served(markdown: str) -> str:
+    """Links to the lab and the explorer, at the addresses where start.py serves the site."""
+    top = "/static/" + "ja/" * (edition() == "ja")
+    markdown = LAB_LINK.sub(lambda link: f"[{link[1]}]({top}{lab_address(link)})", markdown)
+    markdown = re.sub(r"]\((\.\./docs/)?lab\.md", f"]({top}docs/lab.html", markdown)
+    return re.sub(
+        r"]\((\.\./notebooks/)?explorer\.ipynb", f"]({top}notebooks/explorer.html", markdown
+    )
+
+
+def in_the_folder(notebook: NotebookNode, wheel: str) -> NotebookNode:
+    """A learner's notebook, pointed at the workshop's folder."""
     for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs, cell.execution_count = [], None
+        if cell.cell_type == "markdown":
+            cell.source = _served(cell.source)
     source = FIRST_CELL.format(
         purpose=say("Use the vectors and the package in this workshop folder."),
         misplaced=say("Open this notebook where it is, in the workshop's notebooks folder."),
@@ -56,7 +68,7 @@ def write_vectors(folder: Path, words: int | None) -> None:
     shutil.copy(ROOT / "tools" / "chive-licence.txt", folder / "LICENSE-chiVe.txt")
 
 
-def write_pack(folder: Path, site: Path, words: int | None) -> None:
+def write_pack(folder: Path, site: Path, words: int | None, plan_name: str | None = None) -> None:
     """Make `folder`, in the chosen edition's language, with all but the dependencies' wheels."""
     translated = edition() == "ja"
     unchanged = Path(__file__).with_name("folder")
@@ -77,8 +89,9 @@ def write_pack(folder: Path, site: Path, words: int | None) -> None:
         (folder / name).mkdir()
     for path in ROOT.glob("docs/*.md"):  # JupyterLab can show these, but not the site's pages
         text = japanese.page(path) if translated else filled_in(path.read_text(encoding="utf-8"))
-        text = text.replace("../notebooks/explorer.ipynb", "../site/notebooks/explorer.html")
-        (folder / "docs" / path.name).write_text(text, encoding="utf-8")
-    for path in CHAPTERS:
-        chapter = japanese.notebook(path) if translated else read(path)
-        nbformat.write(learners_copy(chapter, wheel), folder / "notebooks" / path.name)
+        (folder / "docs" / path.name).write_text(_served(text), encoding="utf-8")
+    plan = plans()[plan_name] if plan_name else None
+    for name, notebook in learners.notebooks(plan, every=True).items():
+        nbformat.write(in_the_folder(notebook, wheel), folder / "notebooks" / name)
+    if plan and plan.has_handout:
+        (folder / "handout.html").write_text(handouts.page(plan, answers=False), encoding="utf-8")

@@ -63,6 +63,8 @@ def main(options: "list[str]") -> None:
     if options != ["--check"]:
         # JupyterLab opens only what is under its root, and the notebooks link to ../docs.
         lab = [PYTHON, "-m", "jupyterlab", "--FileContentsManager.preferred_dir=notebooks"]
+        lab += ["--LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb"]
+        lab += [f"--ServerApp.extra_static_paths={HERE / 'site'}"]  # for their links to the lab
         run("JupyterLab stopped with an error.", *lab, *options)
 
 

@@ -1,0 +1,60 @@
+"""A plan's handout and its answer sheet, as pages that print on A4."""
+
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+from helpers.language import edition, paragraph, say
+from tools.course import chapters
+from tools.course.guide import Plan, Step, Vote
+from tools.course.slides import lettered
+from tools.outputs import text_of
+
+LINE = '<div class="line"></div>'
+
+
+def _vote(vote: Vote, answers: bool) -> str:
+    question, options = f"<p><b>{escape(vote.question)}</b></p>", lettered(vote)
+    if answers:
+        why = f"{escape(options[vote.right])} — {escape(vote.point)}"
+        return f"{question}<p>{why}</p><p>{escape(vote.likely)}</p>"
+    boxes = "".join(f'<span class="option">☐ {escape(option)}</span>' for option in options)
+    return f"{question}<p>{boxes}</p>"
+
+
+def _exercise(section: chapters.Section, answers: bool) -> str:
+    heading = f"<p><b>{escape(section.line.lstrip('# '))}</b></p>"
+    if not answers:
+        text = section.cells[0].source.partition(section.line)[2]
+        return heading + MarkdownIt().render(text) + 3 * LINE
+    for cell in section.cells:
+        if cell.cell_type == "code" and "solution" in cell.metadata.get("tags", []):
+            code, printed = cell.source.partition("\n")[2], "".join(map(text_of, cell.outputs))
+            heading += f"<pre>{escape(code)}\n\n→ {escape(printed.strip())}</pre>"
+    return heading
+
+
+def _items(step: Step, answers: bool) -> Iterator[str]:
+    for vote in step.votes:
+        yield _vote(vote, answers)
+    for which in step.exercises:
+        yield _exercise(chapters.exercise(step.chapter or 0, which), answers)
+    for question, listen in filter(None, [step.asked, *step.talks]):
+        yield f"<p><b>{escape(question)}</b></p>" + (escape(listen) if answers else 3 * LINE)
+
+
+def page(plan: Plan, *, answers: bool) -> str:
+    title = escape(say("Answers: {plan}", plan=plan.title) if answers else plan.title)
+    advice = say("Vote before you see each result. Scores describe text, and never people.")
+    parts = [f"<h1>{title}</h1>", f"<p>{advice}</p>" * (not answers)]
+    for step in plan.steps[1:]:
+        tasks = paragraph(task + say(".") for task in step.tasks) * (not answers and not step.talks)
+        parts.append(f"<h2><small>{step.time}</small>{escape(step.title)}</h2>{escape(tasks)}")
+        parts += [f'<div class="item">{item}</div>' for item in _items(step, answers)]
+    style = Path(__file__).with_name("print.css").read_text(encoding="utf-8")
+    head = f'<meta charset="utf-8"><title>{title}</title><style>{style}</style>'
+    head += '<meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">'
+    body = "\n".join(parts)
+    return f'<!doctype html><html lang="{edition()}">{head}<main>{body}</main></html>\n'

@@ -1,0 +1,79 @@
+"""Setting the blind audit: a folder for each learner, and the instructor's key."""
+
+import hmac
+import json
+import re
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import numpy as np
+from tqdm import tqdm
+
+from tools.course import screeners
+from tools.course.classlist import Learner
+from tools.course.learners import own_notebook
+
+FORMAT, KEY = 1, "key.json"
+SHORTEST_SEED = 16
+GUIDES_EXAMPLE = "your-own-long-secret"
+
+
+def _secret(seed: str, purpose: str, learner: Learner) -> str:
+    """A learner's ticket and table come from separate hashes, so neither gives away the other."""
+    return hmac.new(seed.encode(), f"{purpose} {learner.identity}".encode(), "sha256").hexdigest()
+
+
+def notebook_name(ticket: str) -> str:
+    return f"{ticket}.ipynb"
+
+
+def _set(seed: str, learner: Learner) -> tuple[dict[str, Any], str]:
+    """A learner's entry in the key, and their table."""
+    drawn = screeners.draw(np.random.default_rng(int(_secret(seed, "table", learner), 16)))
+    groups = screeners.SIDES + screeners.CORNERS
+    entry = learner._asdict() | {
+        "ticket": f"audit-{_secret(seed, 'ticket', learner)[:10]}",
+        "against": drawn.against,
+        "trap": drawn.trap,
+        "gaps": {"/".join(group): screeners.gap(drawn.table, group) for group in groups},
+    }
+    return entry, drawn.table.to_csv(index=False, lineterminator="\n")
+
+
+def write(learners: list[Learner], seed: str, folder: Path) -> None:
+    if len(seed) < SHORTEST_SEED or len(set(seed)) < 8 or seed == GUIDES_EXAMPLE:
+        raise ValueError(
+            f"Give SEED a secret of your own, of {SHORTEST_SEED} or more varied characters. "
+            "A learner who guesses it can work out every answer."
+        )
+    if folder.exists():
+        raise FileExistsError(f"{folder} exists, and may hold a key. Choose another OUT.")
+    # All are drawn before any is written, since the time that a draw takes is a clue.
+    drawn = [_set(seed, learner) for learner in tqdm(learners, delay=3, leave=False)]
+    template = nbformat.writes(own_notebook("homework"))
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        whole = Path(scratch, "homework")
+        for entry, table in drawn:
+            label = "_".join(re.findall(r"\w+", f"{entry['id']} {entry['name']}"))[:60]
+            (own := whole / "learners" / f"{label}-{entry['ticket']}").mkdir(parents=True)
+            notebook = template.replace("audit-TICKET", entry["ticket"])
+            (own / notebook_name(entry["ticket"])).write_text(notebook, encoding="utf-8")
+            (own / f"{entry['ticket']}.csv").write_text(table, encoding="utf-8")
+        key = {"format": FORMAT, "learners": [entry for entry, _ in drawn]}
+        (whole / KEY).write_text(json.dumps(key, ensure_ascii=False, indent=1), encoding="utf-8")
+        whole.rename(folder)
+
+
+def read_key(folder: Path) -> list[dict[str, Any]]:
+    if not (folder / KEY).is_file():
+        raise ValueError(f"{folder} has no {KEY}. Give the folder that `make homework` wrote.")
+    try:
+        key = json.loads((folder / KEY).read_bytes())
+        if key["format"] == FORMAT:
+            return key["learners"]
+    except (ValueError, LookupError, TypeError):
+        pass
+    raise ValueError(f"{folder / KEY} is damaged, or is from a later version of the book.")
