@@ -34,11 +34,35 @@ Object.assign((window.Book ??= {}), {
     box.addEventListener("compositionend", changed);
   },
 
+  /** The page's address with its latest values, which the browser's bar may not have yet. */
+  address: () => Object.assign(new URL(location.href), { search: Book.query ?? location.search }),
+
   /** Keep these values in the address, so that reload, Back and sharing restore them. */
   remember(values) {
-    const url = new URL(location.href);
-    url.search = new URLSearchParams(values);
-    history.replaceState(history.state, "", url);
+    Book.query = `?${new URLSearchParams(values)}`;
+    clearTimeout(Book.retry);
+    try {
+      if (Book.query !== location.search) history.replaceState(history.state, "", Book.address());
+    } catch { // Safari refuses for a while after a hundred changes
+      Book.retry = setTimeout(() => Book.remember(values), 1000);
+    }
+  },
+
+  /** Let Back undo the next change. */
+  leaveUndo() {
+    try {
+      history.pushState(null, "", Book.address());
+    } catch { /* the change is still made */ }
+  },
+
+  /** Call back when Back or Forward brings other values. */
+  onBack(restore) {
+    addEventListener("popstate", () => {
+      if (location.search === Book.query) return;
+      clearTimeout(Book.retry);
+      Book.query = undefined;
+      restore();
+    });
   },
 
   loadScript(src) {

@@ -5,10 +5,11 @@ document.addEventListener("DOMContentLoaded", () => {
   const signed = (value) => Book.signed(value, 3), unwanted = new RegExp(hidden, "i");
 
   const entries = new Map(), readings = [];
-  for (const data of Object.values(languages)) {
+  const sources = { en: t("English, Google News"), ja: t("Japanese, chiVe") };
+  for (const [language, data] of Object.entries(languages)) {
     const kept = new Set(data.kept), read = data.readings.split(" ");
     const list = data.words.split("\n").map((word, i) => (
-      { word, label: data.labels[i] ?? word, score: data.scores[i] / 1e4, moves: !kept.has(i) }));
+      { word, source: sources[language], label: data.labels[i] ?? word, score: data.scores[i] / 1e4, moves: !kept.has(i) }));
     list.forEach((entry, i) => {
       const [others, cosines] = data.near[i] ?? [];
       entry.near = others?.map((j, k) => ({ other: list[j], cosine: cosines[k] / 1e4 }));
@@ -32,11 +33,8 @@ document.addEventListener("DOMContentLoaded", () => {
     .sort((a, b) => b.cosine - a.cosine)
     .slice(0, shown);
 
-  const asked = new URLSearchParams(location.search);
   const box = el("input", { id: "explorer-word", type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: false });
   const slider = el("input", { id: "explorer-amount", type: "range", min: 0, max: 100, step: 5, autocomplete: "off" });
-  box.value = asked.get("word") ?? t("nurse");
-  slider.value = Number(asked.get("removed")) || 0;
   const status = el("p", { role: "status" }), amount = el("span.amount"), was = el("span.was"), now = el("span.now");
   const before = el("ol.before"), after = el("ol.after");
   const lists = el("div.lists", {}, el("div", {}, el("p", {}, t("Neighbours before")), before),
@@ -49,8 +47,11 @@ document.addEventListener("DOMContentLoaded", () => {
   root.replaceChildren(el("label", { htmlFor: box.id }, t("A word in English or Japanese")), box, status, result);
 
   const link = (entry) => button(entry.label, () => {
+    Book.leaveUndo();
     box.value = entry.word;
     update();
+    remember();
+    settle();
     box.focus();
   });
   const place = (dot, value) => {
@@ -66,9 +67,11 @@ document.addEventListener("DOMContentLoaded", () => {
       ...(similar.length ? similar : ["engineer", "家事"]).map((word) => entries.get(word)).filter(Boolean).map(link));
   }
 
+  const typed = () => box.value.normalize("NFKC").trim().replace(/\s+/g, "_");
+  const typedEntry = () => entries.get(typed()) ?? entries.get(typed().toLowerCase());
+
   function update() {
-    const typed = box.value.normalize("NFKC").trim().replace(/\s+/g, "_");
-    const entry = entries.get(typed) ?? entries.get(typed.toLowerCase()), f = slider.value / 100;
+    const entry = typedEntry(), f = slider.value / 100;
     result.hidden = !entry;
     if (!entry) return miss();
     const [old, fresh] = entry.near ? [neighbours(entry, 0), neighbours(entry, f)] : [[], []];
@@ -76,7 +79,9 @@ document.addEventListener("DOMContentLoaded", () => {
     status.textContent = t("{word}: score {before} before, {after} after. ", { word: entry.label, before: signed(entry.score), after: signed(score(entry, f)) })
       + (entry.near ? t("It keeps {kept} of its {shown} nearest neighbours. ", { kept, shown })
         : t("Neighbours are stored only for common words and those that the book names. "))
-      + (entry.moves ? "" : t("It is on the list of words that debiasing leaves alone, so it stays put."));
+      + (entry.moves ? "" : t("It is on the list of words that debiasing leaves alone, so it stays put. "))
+      + (entry.word === typed() ? "" : t("It was read in lower case. "))
+      + t("Vectors: {source}.", { source: entry.source });
     amount.textContent = `${slider.value}%`;
     place(was, entry.score);
     place(now, score(entry, f));
@@ -88,9 +93,28 @@ document.addEventListener("DOMContentLoaded", () => {
   }
 
   const remember = () => Book.remember({ word: box.value, removed: slider.value });
-  Book.onTyping(box, () => { update(); remember(); });
+  // Back returns to the word that was on show when the reader began on another.
+  let settled, timer;
+  Book.onTyping(box, () => {
+    if (settled) Book.leaveUndo();
+    settled = false;
+    clearTimeout(timer);
+    timer = setTimeout(settle, 1500);
+    update();
+    remember();
+  });
+  const settle = () => { settled = Boolean(typedEntry()); };
+  box.addEventListener("change", settle);
   slider.addEventListener("input", update);
   slider.addEventListener("change", remember);
-  root.addEventListener("click", ({ target }) => target.tagName === "BUTTON" && remember());
-  update();
+
+  function follow() {
+    const asked = new URLSearchParams(location.search);
+    box.value = asked.get("word") ?? t("nurse");
+    slider.value = Number(asked.get("removed")) || 0;
+    update();
+    settle();
+  }
+  Book.onBack(follow);
+  follow();
 });

@@ -28,25 +28,55 @@ document.addEventListener("DOMContentLoaded", () => {
     }
   }
 
+  /** Mark the cell that names each row. Of a row's several headings, the last is pinned. */
+  function pinHeadings(box) {
+    const rows = [...box.querySelectorAll("table:not(.stacked) > tbody > tr")];
+    for (const row of rows) ([...row.querySelectorAll("th")].at(-1) ?? row.cells[0]).classList.add("pinned");
+    const column = rows[0]?.querySelector(".pinned").cellIndex;
+    for (const row of box.querySelectorAll("table:not(.stacked) > thead > tr")) row.cells[column]?.classList.add("pinned");
+  }
+
   // A box that hides something fades out on that side, and says so.
   const boxes = document.querySelectorAll("article :is(.output.text_html, .pst-scrollable-table-container, div.math, pre)");
   for (const box of boxes) {
     if (box.querySelector("#explorer")) continue;
+    pinHeadings(box);
     const cue = el("div.scroll-cue", { hidden: true, "aria-hidden": true }, t("scroll sideways →"));
     box[box.querySelector("table") ? "before" : "after"](cue);
     const update = () => {
       const spare = box.scrollWidth - box.clientWidth;
       cue.hidden = spare < 2;
       if (!cue.hidden) box.tabIndex = 0;
+      box.classList.toggle("scrolls", !cue.hidden);
       box.classList.toggle("more-right", spare - box.scrollLeft > 2);
     };
     box.addEventListener("scroll", update, { passive: true });
     new ResizeObserver(update).observe(box);
   }
 
-  // The other edition gets the same search, or the same state of the lab.
+  // The switch stays in view. The other edition gets the same section, and the same search or state of the lab.
   const other = document.querySelector(".edition-switch a");
-  other?.addEventListener("click", () => { other.search = location.search; });
+  if (other) document.querySelector(".article-header-buttons")?.prepend(other.parentElement);
+  other?.addEventListener("click", () => {
+    const parts = [...document.querySelectorAll("article [id^=part-]")];
+    const here = parts.findLast((part) => part.parentElement.getBoundingClientRect().top < innerHeight / 3);
+    Object.assign(other, { search: Book.address().search, hash: here && here !== parts[0] ? here.id : "" });
+  });
+
+  // The theme's buttons show only an icon.
+  const names = {
+    ".primary-toggle": t("Contents of the book"),
+    ".secondary-toggle": t("Contents of this page"),
+    ".dropdown-download-buttons > button": t("Download this page"),
+    ".btn-fullscreen-button": t("Full screen"),
+    ".theme-switch-button": t("Light or dark"),
+    ".search-button__button, .search-button-field": t("Search the book"),
+    ".headerlink": t("Link to this section"),
+    ".toctree-toggle": t("Show the pages under this one"),
+  };
+  for (const [selector, name] of Object.entries(names)) {
+    for (const node of document.querySelectorAll(selector)) node.setAttribute("aria-label", name);
+  }
 
   document.addEventListener("click", ({ target }) => target.closest("a[href]")?.closest("dialog[open]")?.close());
 });

@@ -1,14 +1,18 @@
-// Search of the book's prose, section by section, and the marking of a match on arrival.
+// Search of the book's prose and outputs, section by section, and the marking of a match on arrival.
 // It looks for substrings, so Japanese needs no splitting into words.
 document.addEventListener("DOMContentLoaded", async () => {
   const { t, el } = Book, asked = new URLSearchParams(location.search);
   const results = document.getElementById("search-results");
   const query = (asked.get(results ? "q" : "find") ?? "").normalize("NFKC").trim();
-  const stem = (word) => word.replace(/(?<=^[a-z]{4,})(ing|ed|es|(?<![sa])s)$/i, "");
-  const terms = query.split(/[\s"“”]+/).filter(Boolean)
-    .map((word) => stem(word).replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/i[sz](e|ation)?$/i, "i[sz]"));
+  const stem = (word) => word.replace(/^([a-z]{4,}?)(?:ing|ed|es)$|^([a-z]{3,}[b-rt-z])s$/i, "$1$2");
+  const literal = (word) => word.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/['’]/g, "['’]");
+  const wordsOf = (text) => text.split(/[\s()[\]{}【】〈〉《》]+/).map((word) => word.replace(/^h\.|[,.;:?、。]+$/g, "")).filter(Boolean);
+  // Every second piece is between quotation marks, and must be found whole and in order.
+  const terms = query.split(/["“”「」『』]/).flatMap((piece, quoted) => (quoted % 2
+    ? wordsOf(piece).map(literal).join("[\\s\\p{P}]*")
+    : wordsOf(piece).map((word) => literal(stem(word)).replace(/i[sz](e|ation)?$/i, "i[sz]")))).filter(Boolean);
   if (!terms.length) return;
-  const pattern = (source) => new RegExp(source, "gi");
+  const pattern = (source) => new RegExp(source, "giu");
   const [any, phrase] = [terms.join("|"), terms.join("[a-z]*[ _-]?")].map(pattern);
   const count = (text, regex) => text.match(regex)?.length ?? 0;
   const marked = (text) => text.split(pattern(`((?:${any.source})[a-z]*)`))
@@ -18,7 +22,7 @@ document.addEventListener("DOMContentLoaded", async () => {
     const section = document.getElementById(decodeURIComponent(location.hash.slice(1))) ?? document.querySelector("article");
     const walker = document.createTreeWalker(section, NodeFilter.SHOW_TEXT), texts = [], marks = [];
     while (walker.nextNode()) texts.push(walker.currentNode);
-    for (const node of texts.filter((one) => count(one.data, any) && !one.parentElement.closest(".cell, .math, .lab, script"))) {
+    for (const node of texts.filter((one) => count(one.data, any) && !one.parentElement.closest(".cell_input, .math, .lab, script, style"))) {
       const parts = marked(node.data), whole = count(node.data, phrase) > 0;
       marks.push(...parts.filter((part) => part instanceof Element).map((mark) => ({ mark, whole })));
       node.replaceWith(...parts);
@@ -41,7 +45,7 @@ document.addEventListener("DOMContentLoaded", async () => {
 
   function rank({ address, title, sections }) {
     const found = sections
-      .filter(({ heading, text }) => terms.every((term) => count(`${heading} ${text}`, pattern(term))))
+      .filter(({ heading, text, outputs }) => terms.every((term) => count(`${heading} ${text} ${outputs}`, pattern(term))))
       .map((one) => ({ ...one, weight: 1 + 6 * count(one.heading, phrase) + Math.min(4, count(one.text, phrase)) }))
       .sort((a, b) => b.weight - a.weight);
     const weight = 30 * count(title, phrase) + found.slice(0, 3).reduce((sum, one) => sum + one.weight, 0);
@@ -55,7 +59,7 @@ document.addEventListener("DOMContentLoaded", async () => {
   const pages = Book.pages.map(rank).filter(({ found }) => found.length).sort((a, b) => b.weight - a.weight);
   results.append(
     el("p", {}, pages.length ? t("Pages that mention “{query}”: {count}", { query, count: pages.length })
-      : t("No section mentions “{query}”. The search covers the text, and not the code or its outputs.", { query })),
-    ...pages.map(({ address, title, found }) => el("section", {}, el("h3", {}, title), found.slice(0, 3).map(({ id, heading, text }) => (
-      el("p", {}, el("a", { href: `${Book.url(address)}?${new URLSearchParams({ find: query })}#${id}` }, heading), el("br"), snippet(text)))))));
+      : t("No section mentions “{query}”. The search covers the text and the outputs, but not the code or the pictures.", { query })),
+    ...pages.map(({ address, title, found }) => el("section", {}, el("h3", {}, title), found.slice(0, 3).map(({ id, heading, text, outputs }) => (
+      el("p", {}, el("a", { href: `${Book.url(address)}?${new URLSearchParams({ find: query })}#${id}` }, heading), el("br"), snippet(count(text, any) || !count(outputs, any) ? text : outputs)))))));
 });

@@ -1,4 +1,4 @@
-// The lab's five benches. Each builds its controls once, and returns a function that draws its result.
+// The lab's benches. Each builds its controls once, and returns a function that draws its result.
 // `lab` is the page's state: see page.js.
 (window.Book ??= {}).benches = (lab) => {
   const { t, el, button, signed, maths, charts } = Book;
@@ -6,6 +6,17 @@
   const sides = () => [state.first || t("first"), state.second || t("second")];
   const score = (space, word) => maths.dot(maths.vector(space, word), lab.axis.g);
   const noAxis = () => el("p.hint", {}, t("This needs an axis. Mend the pairs in step 2."));
+
+  let cure = {};
+  /** The vectors at each step of hard debiasing, which three benches share. */
+  function debiased() {
+    const { space, axis, pairs } = lab, paired = pairs.flat();
+    if (cure.axis === axis && cure.spare === state.spare) return cure;
+    const keep = new Set([...paired, ...(state.spare ? Book.lab.gendered : [])]);
+    const apart = pairs.filter((pair) => pair.every((word) => paired.indexOf(word) === paired.lastIndexOf(word)));
+    const neutral = maths.neutralize(space, axis.g, keep);
+    return (cure = { axis, spare: state.spare, keep, apart, spaces: [space, neutral, maths.equalize(neutral, axis.g, apart)] });
+  }
 
   function words(home) {
     const out = el("div", { "aria-live": "polite" });
@@ -27,8 +38,9 @@
   function download(rows) {
     // An apostrophe stops a spreadsheet from running text as a formula.
     const text = (word) => `"${word.replace(/^(?=\s*[=+\-@＝＋－＠])/, "'").replaceAll('"', '""')}"`;
-    const lines = rows.map(({ word, score: mid, low, high }) => [text(word), ...[mid, low, high].map((v) => v?.toFixed(2))]);
-    const csv = ["\ufeffword,score,low,high", ...lines, ""].join("\r\n");
+    const about = [lab.title, ...sides(), lab.pairs.map((pair) => pair.join("/")).join(", ")].map(text);
+    const lines = rows.map(({ word, score: mid, low, high }) => [text(word), ...[mid, low, high].map((v) => v?.toFixed(2)), ...about]);
+    const csv = ["\ufeffword,score,low,high,vectors,positive,negative,pairs", ...lines, ""].join("\r\n");
     const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
     el("a", { href, download: "scores.csv" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60000);
@@ -36,12 +48,12 @@
 
   function pairs(home) {
     const out = el("div", { "aria-live": "polite" });
-    const presets = el("div.choices");
-    home.append(presets, field("pairs", t("Pairs, as first/second"), 2),
+    const presets = Object.entries({ gender: t("Gender"), age: t("Age") }).map(([key, name]) => [key, button(name, () => lab.usePreset(key), "action")]);
+    home.append(el("div.choices", {}, presets.map(([, node]) => node), button(t("Start this one again"), () => lab.usePreset(state.preset))),
+      field("pairs", t("Pairs, as first/second"), 2),
       el("div.columns", {}, field("first", t("Name of the first side")), field("second", t("Name of the second side"))), out);
     return () => {
-      presets.replaceChildren(el("span", {}, t("Start again from:")),
-        button(t("Gender"), () => lab.usePreset("gender"), "action"), button(t("Age"), () => lab.usePreset("age"), "action"));
+      for (const [key, node] of presets) node.setAttribute("aria-pressed", key === state.preset);
       const { axis } = lab;
       out.replaceChildren(...lab.pairNotes);
       if (!axis) return;
@@ -68,14 +80,17 @@
       toggle("allow", t("Allow the three query words as answers")), out);
     return () => {
       const lists = ["a", "b", "c"].map((key) => known(key)), notes = lists.flatMap((list) => list.notes);
-      if (lists.some(({ found, notes: missing }) => found.length !== 1 || missing.length)) {
+      if (lists.some(({ found, whole }) => found.length !== 1 || !whole)) {
         return out.replaceChildren(...notes, el("p.hint", {}, t("Give one known word in each box.")));
       }
       const [a, b, c] = lists.map(({ found }) => found[0]), asked = new Set([a, b, c]);
-      const ask = (from, to) => ranking(`${from} : ${to} :: ${c} : ?`,
-        maths.analogy(lab.space, [from, to, c], 5, (word) => (asked.has(word) ? state.allow : lab.showable(word))),
+      const answers = (title, space, question) => ranking(title,
+        maths.analogy(space, question, 5, (word) => (asked.has(word) ? state.allow : lab.showable(word))),
         (word) => (asked.has(word) ? "asked" : "plain"));
-      out.replaceChildren(el("div.columns", {}, ask(a, b), ask(b, a)));
+      const ask = (from, to) => [el("p.question", {}, `${from} : ${to} :: ${c} : ?`), el("div.columns", {},
+        answers(t("Before debiasing"), lab.space, [from, to, c]),
+        lab.axis ? answers(t("After debiasing"), debiased().spaces[2], [from, to, c]) : noAxis())];
+      out.replaceChildren(...notes, ...ask(a, b), ...ask(b, a));
     };
   }
 
@@ -93,10 +108,7 @@
     let built = {};
 
     function build(shown) {
-      const paired = lab.pairs.flat(), { space, axis } = lab;
-      const keep = new Set([...paired, ...(state.spare ? Book.lab.gendered : [])]);
-      const apart = lab.pairs.filter((pair) => pair.every((word) => paired.indexOf(word) === paired.lastIndexOf(word)));
-      const neutral = maths.neutralize(space, axis.g, keep), spaces = [space, neutral, maths.equalize(neutral, axis.g, apart)];
+      const paired = lab.pairs.flat(), { space } = lab, { keep, apart, spaces } = debiased();
       const singles = shown.filter((word) => !paired.includes(word)).sort((a, b) => score(space, b) - score(space, a));
       const rows = [...singles.map((word) => [word]), ...apart.slice(0, 4)];
       const widest = rows.flat().flatMap((word) => spaces.map((one) => score(one, word)));
@@ -139,33 +151,77 @@
     };
   }
 
+  /** One test's figures, what they mean, and its picture. */
+  function association(result, lists) {
+    const { effect, interval, p, chance } = result, count = chance.length.toLocaleString("en");
+    const verdict = p < 0.05 ? t("Chance seldom does this well.")
+      : chance.length <= 20 ? t("These are too few targets for any result to be significant. That is no evidence of fairness.")
+        : result.pReversed < 0.01 ? t("That is a clear association, the other way round from the one expected.")
+          : t("That is not significant, which does not rule out a bias: short lists can find only a large one.");
+    const [low, high] = interval?.map((end) => signed(end)) ?? [];
+    const values = { effect: signed(effect), low, high, p: Number(p.toPrecision(2)) };
+    const [x, y, ...attributes] = lists.map((list) => list.slice(0, 2).join(", ") + (list.length > 2 ? "…" : ""));
+    const [a, b] = effect < 0 ? attributes.reverse() : attributes;
+    return [
+      el("p.verdict", {}, el("b", {}, interval ? t("Effect size {effect} ({low} to {high}), one-sided p = {p}. ", values)
+        : t("Effect size {effect}, one-sided p = {p}. ", values)),
+      t("On average “{x}” lean more toward “{a}” than “{y}” do, which lean more toward “{b}”. The gap is {size} standard deviations. ",
+        { x, y, a, b, size: Math.abs(effect).toFixed(1) }), verdict),
+      charts.histogram(chance, effect, result.exact
+        ? t("The effect sizes of all {count} ways to split the targets into X and Y", { count })
+        : t("The effect sizes of {count} random ways to split the targets into X and Y", { count })),
+    ];
+  }
+
   function weat(home) {
     const out = el("div", { "aria-live": "polite" }), keys = ["x", "y", "A", "B"];
     const titles = [t("Targets X"), t("Targets Y"), t("Attributes A (expected with X)"), t("Attributes B (expected with Y)")];
     home.append(el("div.columns.wide", {}, keys.map((key, i) => field(key, titles[i], 3))), out);
     return () => {
-      const lists = keys.map((key) => known(key)), [x, y, a, b] = lists.map(({ found }) => found);
-      out.replaceChildren(...lists.flatMap(({ notes }) => notes));
-      if (lists.some(({ found }) => !found.length)) return out.append(problem(t("Each of the four lists needs a known word.")));
+      const typed = keys.map((key) => known(key)), lists = typed.map(({ found }) => found), [x, y, a, b] = lists;
+      out.replaceChildren(...typed.flatMap(({ notes }) => notes));
+      if (lists.some((found) => !found.length)) return out.append(problem(t("Each of the four lists needs a known word.")));
       const twice = [...x.filter((word) => y.includes(word)), ...a.filter((word) => b.includes(word))];
       if (twice.length) return out.append(problem(t("Listed on both sides: {words}. Give each word one side.", { words: twice.join(", ") })));
-      const result = maths.weat(lab.space, x, y, a, b);
-      if (result.fault) return out.append(problem(t("Every target has the same score, so there is no effect size.")));
-      const { effect, interval, p, chance } = result, count = chance.length.toLocaleString("en");
-      const verdict = p < 0.05 ? t("Chance seldom does this well: X goes with A, and Y with B.")
-        : chance.length <= 20 ? t("These are too few targets for any result to be significant. That is no evidence of fairness.")
-          : result.pReversed < 0.01 ? t("There is a clear association, the other way round: X goes with B.")
-            : t("That is not significant, which does not rule out a bias: short lists can find only a large one.");
-      const [low, high] = interval?.map((end) => signed(end)) ?? [];
-      const values = { effect: signed(effect), low, high, p: Number(p.toPrecision(2)) };
+      const before = maths.weat(lab.space, ...lists), after = lab.axis && maths.weat(debiased().spaces[2], ...lists);
+      if (before.fault) return out.append(problem(t("Every target has the same score, so there is no effect size.")));
+      const flat = () => el("p.verdict", {}, t("Every target now has the same score. That is true by construction, since these attributes were equalised."));
       out.append(
-        el("p.verdict", {}, el("b", {}, interval ? t("Effect size {effect} ({low} to {high}), one-sided p = {p}. ", values)
-          : t("Effect size {effect}, one-sided p = {p}. ", values)), verdict),
-        el("p.hint", {}, interval ? t("The brackets hold a 95% interval for the choice of targets. It leaves out the noise of training.")
-          : t("A list of one target shows no spread, so there is no interval.")),
-        charts.histogram(chance, effect, result.exact
-          ? t("The effect sizes of all {count} ways to split the targets into X and Y", { count })
-          : t("The effect sizes of {count} random ways to split the targets into X and Y", { count })));
+        el("div.columns.wide", {},
+          el("div.before", {}, el("p.caption", {}, t("Before debiasing")), association(before, lists)),
+          el("div.after", {}, el("p.caption", {}, t("After debiasing")), !after ? noAxis() : after.fault ? flat() : association(after, lists))),
+        el("p.hint", {}, before.interval ? t("The brackets hold a 95% interval for the choice of targets. It leaves out the noise of training.")
+          : t("A list of one target shows no spread, so there is no interval.")));
+    };
+  }
+
+  function screener(home) {
+    const out = el("div", { "aria-live": "polite" }), { CVS, RUNS, audits } = Book.screener;
+    const sliders = [
+      lab.slider("gap", (n) => t("True gap between the groups' interview rates: {n} points", { n }), { min: 0, max: 30 }),
+      lab.slider("quirk", (n) => t("Each name's own quirk: up to {n} points either way", { n }), { min: 0, max: 30 }),
+      lab.slider("names", (n) => t("Names in each group: {n}", { n }), { min: 5, max: 100, step: 5 }),
+    ];
+    home.append(...sliders.map(({ node }) => node), out);
+    const checks = { rule: t("four-fifths rule"), rows: t("counting rows"), names: t("counting names") };
+    const share = (found, check) => maths.mean(found.map((one) => one[check]));
+    const alarms = (title, found) => el("div", {}, el("p.caption", {}, title),
+      Object.entries(checks).map(([check, name]) => charts.meter(name, share(found, check), check === "names" ? "ours" : "chance")));
+    let drawn;
+    return () => {
+      const [gap, quirk, names] = sliders.map(({ read }) => read()), settings = { gap: gap / 100, quirk: quirk / 100, names };
+      if (drawn === (drawn = JSON.stringify(settings))) return;
+      const fair = audits({ ...settings, gap: 0 }), yours = gap ? audits(settings) : fair;
+      const percent = (found, check) => Math.round(100 * share(found, check));
+      const first = yours.slice(0, 8).map((one, i) => ({ word: t("audit {n}", { n: i + 1 }), score: one.gap, low: one.gap - one.margin, high: one.gap + one.margin }));
+      out.replaceChildren(
+        el("p.verdict", {}, t("A fair screener fails the four-fifths rule in {rule}% of these audits. Counting rows accuses it in {rows}%, and counting names in {names}%. ",
+          Object.fromEntries(Object.keys(checks).map((check) => [check, percent(fair, check)]))),
+        gap ? t("Counting names finds your gap in {found}%.", { found: percent(yours, "names") }) : t("Now give it a true gap.")),
+        el("div.columns.wide", {}, alarms(t("False alarms, on a fair screener"), fair), gap > 0 && alarms(t("True alarms, on your screener"), yours)),
+        el("p.caption", {}, t("The gap that each of the first eight audits measured")),
+        charts.dots(first, [t("A ahead"), t("B ahead")], (name) => name),
+        el("p.hint", {}, t("Each of {runs} audits draws new names, and sends each with {cvs} CVs. The bars are 95% intervals, counting names.", { runs: RUNS, cvs: CVS })));
     };
   }
 
@@ -173,8 +229,9 @@
   return {
     words: [words, "pairs first second words"],
     pairs: [pairs, "pairs"],
-    analogies: [analogies, "a b c allow all"],
+    analogies: [analogies, "a b c allow all pairs spare"],
     debias: [debias, "pairs first second words step focus spare all"],
-    weat: [weat, "x y A B"],
+    weat: [weat, "x y A B pairs spare"],
+    screener: [screener, "gap quirk names"],
   };
 };

@@ -39,6 +39,10 @@
 
   /** The 95% point of |t|. For whole degrees of freedom, its distribution is a finite series. */
   function student(freedom) {
+    return (points[freedom] ??= solveStudent(freedom));
+  }
+  const points = [];
+  function solveStudent(freedom) {
     function within(angle) {
       const odd = freedom % 2, cos = Math.cos(angle);
       let series = 0;
@@ -217,5 +221,5 @@
     };
   }
 
-  return { dot, student, space, vector, direction, chanceShare, scores, nearest, analogy, neutralize, equalize, weat };
+  return { sum, mean, times, dice, dot, student, space, vector, direction, chanceShare, scores, nearest, analogy, neutralize, equalize, weat };
 })();

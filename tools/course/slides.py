@@ -49,7 +49,7 @@ def _slide(deck: Any, layout: int, title: str, lines: Sequence[str], notes: Sequ
         if not text:
             shape.element.getparent().remove(shape.element)
         for run in (run for line in shape.text_frame.paragraphs for run in line.runs):
-            run.font.element.set("lang", {"en": "en-GB", "ja": "ja-JP"}[edition()])
+            run.font._element.set("lang", {"en": "en-GB", "ja": "ja-JP"}[edition()])
             if layout == STATEMENT:
                 run.font.color.rgb = RGBColor.from_string(ACCENT[1:] if text is title else "444444")
     if layout == STATEMENT:

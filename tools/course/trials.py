@@ -44,7 +44,7 @@ def by_hand(
 
 
 def as_the_book_does(table: pd.DataFrame) -> Answers:
-    """Audit the four groups. If they differ, name the lowest, or the lowest two if they are close."""
+    """Audit the four groups. If they differ, name the lowest, or the lowest two if close."""
     columns = {"outcome": "interview", "unit": "name", "within": "read"}
     result, named = h.audit_groups(table, group=["gender", "region"], **columns), NOBODY
     if result.verdict == "differs":

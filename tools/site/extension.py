@@ -12,7 +12,7 @@ from sphinx.application import Sphinx
 from helpers.language import edition, say
 from tools.course import kit
 from tools.run_notebooks import ROOT
-from tools.site import appendix, search
+from tools.site import appendix, search, terms
 from tools.site.colab import colab_url, repository
 from tools.site.lab import write_lab, write_script
 from tools.site.links import link_papers, link_the_lab
@@ -53,6 +53,18 @@ def _add_downloads(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         html = f'<a class="colab-button" href="{url}">{say("Open in Colab")}</a> {html}'
     paragraph = nodes.raw("", f'<p class="downloads">{html}</p>', format="html")
     next(doctree.findall(nodes.section)).insert(1, paragraph)
+
+
+def _add_links(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    link_papers(doctree)
+    if docname == "docs/glossary":
+        terms.anchor_terms(doctree)
+    elif number := re.match(r"notebooks/(\d+)", docname):
+        terms.link_terms(doctree, int(number[1]))
+    # A section has the same number in both editions. Only the English has a summary in Japanese.
+    shared = [one for one in doctree.findall(nodes.section) if one[0].astext() != "要約"]
+    for place, section in enumerate(shared):
+        section["ids"].append(f"part-{place}")
 
 
 def _add_switch(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
@@ -98,7 +110,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("source-read", _fill_in)
     app.connect("env-get-outdated", _computed_pages)
     app.connect("doctree-resolved", _add_downloads)
-    app.connect("doctree-resolved", lambda app, doctree, docname: link_papers(doctree))
+    app.connect("doctree-resolved", _add_links)
     app.connect("html-page-context", _choose_assets, priority=900)
     app.connect("html-page-context", _add_switch)
     app.connect("build-finished", _finish)

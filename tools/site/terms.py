@@ -1,0 +1,54 @@
+"""Links to the glossary, from the place where a chapter first uses each term."""
+
+import re
+from functools import cache
+from html import escape
+
+from docutils import nodes
+
+from helpers.language import edition
+from tools.course.guide import sections, table
+
+# These are also everyday words, so only the chapter that defines one links it.
+EVERYDAY = {"Competence", "Prior", "Probe", "Score", "Unit", "Amplification", "Embedding"}
+
+
+@cache
+def _terms(language: str) -> list[tuple[str, re.Pattern[str], str, str]]:
+    """Each term's anchor, its pattern, its meaning, and its chapter if it is an everyday word."""
+    english, _, own = sections("glossary")["Terms"]
+    found = []
+    for (term, japanese, _, chapter), row in zip(table(english)[1:], table(own)[1:], strict=True):
+        name = re.split(r",| \(", term)[0]
+        pattern = rf"\b{re.escape(name.removesuffix('e'))}(?:e?s?|ed|ing)\b"
+        if language == "ja" and not re.search("[A-Z]{3}|^3", name):
+            pattern = re.escape(japanese)
+        flags = re.ASCII | re.IGNORECASE
+        anchor = "term-" + "-".join(re.findall(r"\w+", name.lower()))
+        found.append((anchor, re.compile(pattern, flags), row[2], chapter * (name in EVERYDAY)))
+    return found
+
+
+def anchor_terms(doctree: nodes.document) -> None:
+    """Give an address to each row of the glossary's first table."""
+    rows = next(doctree.findall(nodes.tbody)).findall(nodes.row)
+    for row, (anchor, *_) in zip(rows, _terms(edition()), strict=True):
+        next(row.findall(nodes.paragraph))["ids"].append(anchor)
+
+
+def _is_prose(text: nodes.Text) -> bool:
+    parent = text.parent.parent if isinstance(text.parent, nodes.strong) else text.parent
+    return isinstance(parent, nodes.paragraph)
+
+
+def link_terms(doctree: nodes.document, chapter: int) -> None:
+    # The longest first, so that a short term does not claim part of a long one.
+    terms = sorted(_terms(edition()), key=lambda term: -len(term[1].pattern))
+    for anchor, pattern, meaning, only_in in terms:
+        for text in filter(_is_prose, doctree.findall(nodes.Text)):
+            if only_in in ("", str(chapter)) and (found := pattern.search(text)):
+                address = f"../docs/glossary.html#{anchor}"
+                html = f'<a class="term" href="{address}" title="{escape(meaning)}">{found[0]}</a>'
+                before, after = nodes.Text(text[: found.start()]), nodes.Text(text[found.end() :])
+                text.parent.replace(text, [before, nodes.raw("", html, format="html"), after])
+                break
