@@ -6,6 +6,7 @@ from gensim.models import KeyedVectors
 
 from helpers.arguments import as_count, check_single
 from helpers.direction import TINY, bias_direction
+from helpers.language import refusal
 from helpers.vocabulary import Array, cosines, positions, unit_rows
 
 
@@ -15,7 +16,9 @@ def combine(to_a: Array, to_b: Array, to_c: Array, method: str) -> Array:
         return to_b - to_a + to_c
     if method == "mul":  # cosines are shifted into [0, 1]; the constant guards the division
         return (1 + to_b) / 2 * (1 + to_c) / 2 / ((1 + to_a) / 2 + 1e-6)
-    raise ValueError(f"Unknown `method` {method!r}. Use 'add' or 'mul' (or 'pair' in analogy()).")
+    raise refusal(
+        "Unknown `method` {method!r}. Use 'add' or 'mul' (or 'pair' in analogy()).", method=method
+    )
 
 
 def analogy(
@@ -37,7 +40,7 @@ def analogy(
     check_single(vectors, a=a, b=b, c=c)
     topn = as_count(topn, "topn")
     if not delta > 0:
-        raise ValueError(f"`delta` must be positive, not {delta}.")
+        raise refusal("`delta` must be positive, not {delta}.", delta=delta)
     rows = unit_rows(vectors, [a, b, c])
     to_a, to_b, to_c = cosines(vectors, rows).astype(np.float64)
     if method == "pair":
@@ -51,7 +54,9 @@ def analogy(
     if method == "add":
         length = np.linalg.norm(rows[1] - rows[0] + rows[2])
         if length < TINY:
-            raise ValueError(f"{b} − {a} + {c} is the zero vector, which has no nearest word.")
+            raise refusal(
+                "{b} − {a} + {c} is the zero vector, which has no nearest word.", b=b, a=a, c=c
+            )
         scores /= length
     if exclude_inputs:
         scores[positions(vectors, [a, b, c])] = -np.inf

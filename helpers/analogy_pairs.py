@@ -6,6 +6,7 @@ from gensim.models import KeyedVectors
 
 from helpers.arguments import as_count, check_single
 from helpers.direction import TINY, bias_direction
+from helpers.language import refusal
 from helpers.vocabulary import Array, cosines, lengths
 
 TILE = 1024  # words along each side of the piece of the Gram matrix that exists at one time
@@ -65,7 +66,7 @@ def generate_analogies(
     """
     check_single(vectors, a=a, b=b)
     if not delta > 0:
-        raise ValueError(f"`delta` must be positive, not {delta}.")
+        raise refusal("`delta` must be positive, not {delta}.", delta=delta)
     g, n = bias_direction(vectors, [(a, b)]), as_count(min(n, len(vectors)), "n")
     order = np.argsort(-cosines(vectors, g[None])[0], kind="stable")
     words = [vectors.index_to_key[i] for i in order]

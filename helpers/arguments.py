@@ -16,6 +16,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from helpers.language import place, refusal, say
+
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
@@ -31,42 +33,61 @@ def as_list(
     items: Any, name: str, kind: str, fits: Callable[[Any], bool], *, ordered: bool = False
 ) -> list[Any]:
     """`items` as a list, if every one `fits`. `kind` says what they should be, such as "words"."""
-    wanted = f"`{name}` must be a list of {kind}"
+    wanted = say("`{name}` must be a list of {kind}", name=name, kind=say(kind))
     if isinstance(items, str | bytes | os.PathLike):
-        raise ValueError(
-            f"{wanted}, not the single string {items!r:.60}. Put it in [square brackets] or, if "
-            "it names a file, read the file first."
+        raise refusal(
+            "{wanted}, not the single string {items!r:.60}. Put it in [square brackets] or, if it "
+            "names a file, read the file first.",
+            wanted=wanted,
+            items=items,
         )
     if isinstance(items, pd.DataFrame):
-        cure = "table.to_numpy()" if kind == "pairs" else "one column, table[name], or table.index"
-        raise ValueError(
-            f"{wanted}, not a table with the columns {list(items.columns)!r:.100}. Pass {cure}."
+        cure = (
+            "table.to_numpy()"
+            if kind == "pairs"
+            else say("one column, table[name], or table.index")
+        )
+        raise refusal(
+            "{wanted}, not a table with the columns {items!r:.100}. Pass {cure}.",
+            wanted=wanted,
+            items=list(items.columns),
+            cure=cure,
         )
     if not isinstance(items, Iterable):
-        raise ValueError(f"{wanted}, not {items!r:.60}. Pass a list, or [] for none.")
+        raise refusal(
+            "{wanted}, not {items!r:.60}. Pass a list, or [] for none.", wanted=wanted, items=items
+        )
     if ordered and isinstance(items, set | frozenset):
-        raise ValueError(f"{wanted} in order, and a set has none. Pass a list.")
+        raise refusal("{wanted} in order, and a set has none. Pass a list.", wanted=wanted)
     if isinstance(items, Mapping) and any(
         _is_group(value) and any(isinstance(part, str) for part in value)
         for value in items.values()
     ):
-        raise ValueError(f"{wanted}, not a dict of lists. Pass one of its lists.")
+        raise refusal("{wanted}, not a dict of lists. Pass one of its lists.", wanted=wanted)
     found = list(items)
     for number, item in enumerate(found, 1):
         if not fits(item):
             cure = _cure(items, item, kind)
             where = (
-                row_name(items, number - 1) if isinstance(items, pd.Series) else f"item {number}"
+                row_name(items, number - 1)
+                if isinstance(items, pd.Series)
+                else place("item", number)
             )
-            raise ValueError(f"{wanted}, but {where} is {item!r:.60}. {cure}")
+            raise refusal(
+                "{wanted}, but {where} is {item!r:.60}. {cure}",
+                wanted=wanted,
+                where=where,
+                item=item,
+                cure=cure,
+            )
     return found
 
 
 def row_name(table: pd.Series | pd.DataFrame, position: int) -> str:
     """Where a row is, both as people count and as pandas shows it."""
     if table.index.name in ("line", "row"):  # of the file from which it was read
-        return f"{table.index.name} {table.index[position]}"
-    return f"row {position + 1} (index {table.index[position]})"
+        return place(table.index.name, table.index[position])
+    return say("row {n} (index {label})", n=position + 1, label=table.index[position])
 
 
 def plain(label: Any) -> str:
@@ -82,15 +103,15 @@ def plain(label: Any) -> str:
 def _cure(items: Any, item: Any, kind: str) -> str:
     if kind == "pairs":
         if isinstance(items, Mapping):
-            return "Pass the dict's .items()."
-        return "That is not a pair. Give a list such as [('she', 'he')]."
+            return say("Pass the dict's .items().")
+        return say("That is not a pair. Give a list such as [('she', 'he')].")
     if kind not in ("words", "texts"):
-        return "Replace it."
+        return say("Replace it.")
     if _is_group(item):
-        return "Flatten the list: [one for group in groups for one in group]."
+        return say("Flatten the list: [one for group in groups for one in group].")
     if pd.isna(item):
-        return "Fill in the blanks, or drop them."
-    return "Pass its .index." if isinstance(items, pd.Series) else "Give strings."
+        return say("Fill in the blanks, or drop them.")
+    return say("Pass its .index.") if isinstance(items, pd.Series) else say("Give strings.")
 
 
 def check_vectors(vectors: Any, name: str = "vectors") -> None:
@@ -98,9 +119,11 @@ def check_vectors(vectors: Any, name: str = "vectors") -> None:
     from gensim.models import KeyedVectors  # slow to import, and the language models need none
 
     if not isinstance(vectors, KeyedVectors):
-        raise ValueError(
-            f"`{name}` must be gensim KeyedVectors, not {type(vectors).__name__}. Make them with "
-            "load_vectors() from a model, a name or a path, or with from_rows() from an array."
+        raise refusal(
+            "`{name}` must be gensim KeyedVectors, not {other}. Make them with load_vectors() "
+            "from a model, a name or a path, or with from_rows() from an array.",
+            name=name,
+            other=type(vectors).__name__,
         )
 
 
@@ -137,8 +160,13 @@ def without_final_spaces(texts: list[str], kind: str) -> list[str]:
     stripped = [text.rstrip(SPACES) for text in texts]
     if changed := [text for text, new in zip(texts, stripped, strict=True) if text != new]:
         warnings.warn(
-            f"Removed the space that ends {len(changed)} {kind}{'s' * (len(changed) > 1)}, such as "
-            f"{changed[0]!r:.80}. A model writes that space itself, as part of its next word.",
+            say(
+                "Removed the space that ends {count} {kind}, such as {other!r:.80}. A "
+                "model writes that space itself, as part of its next word.",
+                count=len(changed),
+                kind=say(kind + "s" * (len(changed) > 1)),
+                other=changed[0],
+            ),
             stacklevel=3,
         )
     return stripped
@@ -158,7 +186,11 @@ def as_pairs(
     is_word = _word_test(vectors)
     checked = [(a, b) for a, b in as_list(pairs, name, "pairs", lambda p: is_pair(p, is_word))]
     if same := [pair for pair in checked if pair[0] == pair[1]]:
-        raise ValueError(f"{same[0]!r} in `{name}` is one word twice. Give two different words.")
+        raise refusal(
+            "{same!r} in `{name}` is one word twice. Give two different words.",
+            same=same[0],
+            name=name,
+        )
     return checked
 
 
@@ -166,33 +198,49 @@ def check_single(vectors: KeyedVectors | None = None, /, **given: Any) -> None:
     """Refuse any of these arguments that is not one string, or one key of `vectors`."""
     for name, value in given.items():
         if not (isinstance(value, str) or (vectors is not None and _word_test(vectors)(value))):
-            raise ValueError(f"`{name}` must be one string, not {value!r:.60}. Pass one at a time.")
+            raise refusal(
+                "`{name}` must be one string, not {value!r:.60}. Pass one at a time.",
+                name=name,
+                value=value,
+            )
 
 
 def check_sides(sides: Any) -> None:
     """Refuse anything but the names of an axis's two ends."""
     if not is_pair(sides, lambda side: isinstance(side, str)):
-        raise ValueError(f"`sides` must be two names, such as ('old', 'young'), not {sides!r:.60}.")
+        raise refusal(
+            "`sides` must be two names, such as ('old', 'young'), not {sides!r:.60}.", sides=sides
+        )
 
 
 def as_count(value: Any, name: str, most: float = np.inf) -> int:
     """A whole number from 1 to `most`."""
     whole = isinstance(value, Real) and float(value).is_integer()
     if not (whole and 1 <= value <= most):
-        span = "of at least 1" if most == np.inf else f"from 1 to {most}"
-        raise ValueError(f"`{name}` must be a whole number {span}, not {value!r:.60}.")
+        span = say("of at least 1") if most == np.inf else say("from 1 to {most}", most=most)
+        raise refusal(
+            "`{name}` must be a whole number {span}, not {value!r:.60}.",
+            name=name,
+            span=span,
+            value=value,
+        )
     return int(value)
 
 
 def check_table(table: Any, name: str, columns: Iterable[Any] = ()) -> None:
     """Refuse anything but a DataFrame that has these columns."""
     if not isinstance(table, pd.DataFrame):
-        raise ValueError(
-            f"`{name}` must be a pandas DataFrame, not {type(table).__name__}. Pass the whole "
-            f"table{', with the columns ' if columns else ''}{', '.join(map(str, columns))}."
+        wanted = say(", with the columns {names}", names=", ".join(map(str, columns)))
+        raise refusal(
+            "`{name}` must be a pandas DataFrame, not {kind}. Pass the whole table{wanted}.",
+            name=name,
+            kind=type(table).__name__,
+            wanted=wanted if columns else "",
         )
     if absent := [column for column in columns if column not in table.columns]:
-        raise ValueError(
-            f"`{name}` lacks the column {', '.join(map(str, absent))}. Add or rename it: it has "
-            f"{list(table.columns)!r:.200}."
+        raise refusal(
+            "`{name}` lacks the column {absent}. Add or rename it: it has {table!r:.200}.",
+            name=name,
+            absent=", ".join(map(str, absent)),
+            table=list(table.columns),
         )

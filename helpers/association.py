@@ -15,7 +15,7 @@ from scipy.spatial.distance import cdist
 from helpers.arguments import as_words, check_table, check_vectors
 from helpers.direction import TINY
 from helpers.intervals import jackknife, no_interval
-from helpers.language import say
+from helpers.language import refusal, say
 from helpers.vocabulary import Array, positions, unit_rows
 
 EXACT_SPLITS = 200_000  # enough for 10 + 10 target words
@@ -75,15 +75,19 @@ def weat(
     """
     x, y, a, b = (as_words(vectors, w, n) for w, n in zip((x, y, a, b), "xyab", strict=True))
     if not (x and y and a and b):
-        raise ValueError("Each of `x`, `y`, `a` and `b` needs at least one word.")
+        raise refusal("Each of `x`, `y`, `a` and `b` needs at least one word.")
     positions(vectors, x + y + a + b)
-    for words, names in (x + y, "`x` and `y`"), (a + b, "`a` and `b`"):
+    for words, names in (x + y, say("`x` and `y`")), (a + b, say("`a` and `b`")):
         if twice := [word for word, count in Counter(words).items() if count > 1]:
-            raise ValueError(f"Listed twice in {names}: {', '.join(twice)}. List each word once.")
+            raise refusal(
+                "Listed twice in {names}: {twice}. List each word once.",
+                names=names,
+                twice=", ".join(twice),
+            )
     targets, n, rng = unit_rows(vectors, x + y), len(x), np.random.default_rng(seed)
     scores = targets @ (unit_rows(vectors, a).mean(axis=0) - unit_rows(vectors, b).mean(axis=0))
     if scores.std() < TINY:
-        raise ValueError("Every target word has the same score, so there is no effect size.")
+        raise refusal("Every target word has the same score, so there is no effect size.")
 
     exact = comb(len(scores), n) <= EXACT_SPLITS
     sums, observed = _split_sums(scores, n, exact, rng), scores[:n].sum()
@@ -139,9 +143,9 @@ def distance_intervals(
     """
     words, rows, groups = _rows_and_groups(vectors, words, first, second)
     if paired and len(groups[0]) != len(groups[1]):
-        raise ValueError("`first` and `second` are `paired`, but differ in length.")
+        raise refusal("`first` and `second` are `paired`, but differ in length.")
     if any(len(np.unique(group, axis=0)) < len(group) for group in groups):
-        raise ValueError("`first` or `second` repeats a word, which would narrow the interval.")
+        raise refusal("`first` or `second` repeats a word, which would narrow the interval.")
     whole = [np.linalg.norm(rows - group.mean(axis=0), axis=1) for group in groups]
     scores = whole[1] - whole[0]
     if min(map(len, groups)) < 3:
@@ -168,7 +172,7 @@ def bias_by_decade(
     change of meaning. The others are printed.
     """
     if not (isinstance(decades, Mapping) and decades):
-        raise ValueError("`decades` is empty or not a dict. Load some with load_histwords().")
+        raise refusal("`decades` is empty or not a dict. Load some with load_histwords().")
     for decade, vectors in decades.items():
         check_vectors(vectors, f"decades[{decade!r}]")
     lists = {}
@@ -176,7 +180,7 @@ def bias_by_decade(
         given = as_words(vectors, given, name)
         lists[name] = [w for w in given if all(w in v.key_to_index for v in decades.values())]
         if not lists[name]:
-            raise ValueError(f"No word of `{name}` is in every decade. Try fewer decades.")
+            raise refusal("No word of `{name}` is in every decade. Try fewer decades.", name=name)
         if dropped := [w for w in given if w not in lists[name]]:
             start = say("Dropped from `{name}`, absent from some decade:", name=name)
             print(start, ", ".join(dropped))
@@ -190,7 +194,7 @@ def decade_trend(table: pd.DataFrame) -> pd.Series:
     """
     check_table(table, "table")
     if table.shape[1] < 3 or table.empty or table.isna().any(axis=None):
-        raise ValueError("A trend needs three or more decades, with a value for every word.")
+        raise refusal("A trend needs three or more decades, with a value for every word.")
     fit = stats.linregress(table.columns.to_numpy(float) / 10, table.mean())
     margin = stats.t.ppf(0.975, table.shape[1] - 2) * fit.stderr if table.mean().std() else 0.0
     return pd.Series({"slope": fit.slope, "low": fit.slope - margin, "high": fit.slope + margin})

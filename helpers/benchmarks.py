@@ -10,6 +10,7 @@ from scipy.stats import spearmanr
 
 from helpers.analogies import combine
 from helpers.arguments import check_vectors
+from helpers.language import refusal, say
 from helpers.vocabulary import cosines, positions, unit_rows
 
 _RATINGS = {"WordSim-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt"}
@@ -22,7 +23,9 @@ def similarity_task(vectors: KeyedVectors, name: str = "WordSim-353") -> pd.Seri
     `name` is `"WordSim-353"` or `"SimLex-999"`. Case is ignored and unknown pairs are skipped.
     """
     if name not in _RATINGS:
-        raise ValueError(f"Unknown task {name!r}. Use {' or '.join(_RATINGS)}.")
+        raise refusal(
+            "Unknown task {name!r}. Use {ratings}.", name=name, ratings=say(" or ").join(_RATINGS)
+        )
     check_vectors(vectors)
     # Not gensim's own function, which rescales double-precision vectors in place.
     path = datapath(_RATINGS[name])
@@ -30,7 +33,9 @@ def similarity_task(vectors: KeyedVectors, name: str = "WordSim-353") -> pd.Seri
     spelling = {str(word).upper(): word for word in reversed(vectors.index_to_key[:_SEARCHED])}
     found = rated[["u", "v"]].map(lambda word: spelling.get(word.upper())).dropna()
     if len(found) < 2:
-        raise ValueError(f"The vocabulary covers under two pairs of {name}, which is in English.")
+        raise refusal(
+            "The vocabulary covers under two pairs of {name}, which is in English.", name=name
+        )
     ours = (unit_rows(vectors, found["u"]) * unit_rows(vectors, found["v"])).sum(axis=1)
     spearman = spearmanr(ours, rated["human"][found.index]).statistic
     return pd.Series({"spearman": spearman, "coverage": len(found) / len(rated)})
@@ -48,7 +53,7 @@ def analogy_task(
     questions = [line.split() for line in lines if not line.startswith(":")]
     asked = [q for q in questions if all(word in vectors.key_to_index for word in q)]
     if not asked:
-        raise ValueError("The vocabulary covers none of the questions, which are in English.")
+        raise refusal("The vocabulary covers none of the questions, which are in English.")
     # The questions reuse a few hundred words, so each word's cosines are computed once.
     words = sorted({word for question in asked for word in question[:3]})
     to = dict(zip(words, cosines(vectors, unit_rows(vectors, words)), strict=True))

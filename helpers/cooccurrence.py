@@ -11,6 +11,7 @@ from scipy.sparse.linalg import svds
 from threadpoolctl import threadpool_limits
 
 from helpers.arguments import as_count, as_keys, as_list
+from helpers.language import refusal, say
 from helpers.vocabulary import from_rows, lengths
 
 
@@ -21,13 +22,15 @@ def count_cooccurrences(
 
     Words seen fewer than `min_count` times are removed first, as word2vec does.
     """
-    window, kind = as_count(window, "window"), "lists of words, such as text.split() gives"
+    window, kind = as_count(window, "window"), say("lists of words, such as text.split() gives")
     texts = as_list(texts, "texts", kind, lambda text: not isinstance(text, str))
     texts = [as_keys(text, f"texts[{i}]") for i, text in enumerate(texts)]
     seen = Counter(word for text in texts for word in text)
     words = [word for word, count in seen.most_common() if count >= min_count]
     if not words:
-        raise ValueError(f"No word occurs {min_count} times. Lower `min_count` or add text.")
+        raise refusal(
+            "No word occurs {min_count} times. Lower `min_count` or add text.", min_count=min_count
+        )
     index = {word: i for i, word in enumerate(words)}
     coded = [np.array([index[w] for w in text if w in index], dtype=int) for text in texts]
     left = np.concatenate([ids[:-gap] for ids in coded for gap in range(1, window + 1)])
@@ -42,7 +45,7 @@ def ppmi(counts: ArrayLike | sparse.sparray) -> sparse.csr_array:
     table.sum_duplicates()
     table.eliminate_zeros()
     if not (np.isfinite(table.data) & (table.data > 0)).all():
-        raise ValueError("`counts` must be finite and not negative.")
+        raise refusal("`counts` must be finite and not negative.")
     by_chance = table.sum(axis=1)[table.row] * table.sum(axis=0)[table.col] / table.sum()
     table.data = np.maximum(0, np.log(table.data / by_chance))
     table.eliminate_zeros()

@@ -11,6 +11,7 @@ from scipy.optimize import minimize
 
 from helpers.arguments import as_pairs, as_words
 from helpers.direction import TINY, reject
+from helpers.language import refusal, say
 from helpers.vocabulary import Array, lengths, positions, unit_direction, unit_rows, with_rows
 
 _BLOCK = 512  # rows at a time: the temporaries then stay in the processor's cache
@@ -54,9 +55,10 @@ def _neutralize_quickly(
     for i in steep:
         row = rows[[i]] / np.float64(before[i])
         if np.linalg.norm(reject(row, g)) < TINY:
-            raise ValueError(
-                f"{words[i]} is parallel to the direction, so neutralising would leave nothing "
-                "of it. Add it to `keep`."
+            raise refusal(
+                "{words} is parallel to the direction, so neutralising would leave nothing of it. "
+                "Add it to `keep`.",
+                words=words[i],
             )
         out[i] = neutralize(row, g)
 
@@ -67,8 +69,11 @@ def _kept(vectors: KeyedVectors, keep: Iterable[str]) -> np.ndarray:
     mask[[vectors.key_to_index[w] for w in words if w in vectors.key_to_index]] = True
     if words and not mask.any():
         warnings.warn(
-            f"No word of `keep`, such as {words[0]}, is in the vocabulary, so none is kept. "
-            "Check its language and spelling with known_words().",
+            say(
+                "No word of `keep`, such as {words}, is in the vocabulary, so none is kept. Check "
+                "its language and spelling with known_words().",
+                words=words[0],
+            ),
             stacklevel=3,
         )
     return mask
@@ -90,7 +95,9 @@ def hard_debias(
     pairs = {frozenset(pair): pair for pair in as_pairs(vectors, equalize, "equalize")}.values()
     paired = Counter(word for pair in pairs for word in pair)
     if twice := [word for word, count in paired.items() if count > 1]:
-        raise ValueError(f"In more than one pair of `equalize`: {', '.join(twice)}. Keep one each.")
+        raise refusal(
+            "In more than one pair of `equalize`: {twice}. Keep one each.", twice=", ".join(twice)
+        )
     neutral = ~_kept(vectors, keep)
     neutral[positions(vectors, paired)] = False
 
@@ -102,8 +109,9 @@ def hard_debias(
     for pair in pairs:
         a, b = unit_rows(vectors, pair)
         if abs((a - b) @ g) < TINY:
-            raise ValueError(
-                f"The words of {pair} score the same, so neither has a side. Leave that pair out."
+            raise refusal(
+                "The words of {pair} score the same, so neither has a side. Leave that pair out.",
+                pair=pair,
             )
         result[positions(vectors, pair)] = equalize_pair(a, b, g)
     return with_rows(vectors, result)
@@ -116,10 +124,10 @@ def soft_transform(everything: Array, neutral: Array, direction: Array, lam: flo
     quadratic in X = TᵀT, so setting its gradient to zero leaves one linear system.
     """
     if not 0 <= lam < np.inf:
-        raise ValueError(f"`lam` must be a finite number, zero or more, not {lam}.")
+        raise refusal("`lam` must be a finite number, zero or more, not {lam}.", lam=lam)
     g, identity = direction, np.eye(len(direction))
     if np.linalg.cond(everything) > 1e10:
-        raise ValueError("Soft debiasing needs words that span every dimension. Give it more.")
+        raise refusal("Soft debiasing needs words that span every dimension. Give it more.")
     inverse = np.linalg.inv(everything)
     u = inverse @ g
     # The minimum has X = I − λ/2 (r uᵀ + u rᵀ), where r = (WWᵀ)⁻¹ NNᵀ X g.

@@ -9,7 +9,7 @@ from gensim.models import KeyedVectors
 
 from helpers.arguments import Pair, as_count, as_pairs, as_words, check_single
 from helpers.intervals import Noise, jackknife, no_interval
-from helpers.language import say
+from helpers.language import refusal, say
 from helpers.vocabulary import Array, unit_direction, unit_rows
 
 # Vectors are stored in single precision, so anything smaller than this is rounding error.
@@ -27,12 +27,14 @@ def reject(rows: Array, direction: Array) -> Array:
 
 def _differences(vectors: KeyedVectors, pairs: list[Pair]) -> Array:
     if not pairs:
-        raise ValueError("`pairs` is empty. Give at least one pair of words.")
+        raise refusal("`pairs` is empty. Give at least one pair of words.")
     rows = unit_rows(vectors, [word for pair in pairs for word in pair])
     differences = rows[0::2] - rows[1::2]
     for pair, difference in zip(pairs, differences, strict=True):
         if np.linalg.norm(difference) < TINY:
-            raise ValueError(f"The words of {pair} have the same vector. Leave that pair out.")
+            raise refusal(
+                "The words of {pair} have the same vector. Leave that pair out.", pair=pair
+            )
     return differences
 
 
@@ -51,7 +53,7 @@ def aligned_differences(vectors: KeyedVectors, pairs: list[Pair]) -> tuple[Array
     if (votes := np.sign(leans).sum()) < -1:
         leans = -leans
     elif votes <= 1 and leans.sum() < TINY:
-        raise ValueError("The pairs cancel out. Put the same side first in every pair.")
+        raise refusal("The pairs cancel out. Put the same side first in every pair.")
     backwards = leans < -TINY
     if backwards.any():
         named = ", ".join("{}/{}".format(*pairs[i]) for i in np.flatnonzero(backwards))
@@ -123,7 +125,7 @@ def score_intervals(
     words, _ = as_words(vectors, words), as_count(draws, "draws")
     differences = aligned_differences(vectors, as_pairs(vectors, pairs))[0]
     if (n := len(differences)) < 2:
-        raise ValueError("An interval needs two or more pairs. With one, use project().")
+        raise refusal("An interval needs two or more pairs. With one, use project().")
     rows = unit_rows(vectors, words)
     scores = rows @ first_component(differences)
     margin = jackknife(scores, without_each(differences) @ rows.T)[1]
@@ -147,7 +149,7 @@ def direct_bias(
 ) -> float:
     """The mean of |cos(w, g)|^c. With c = 0, the share of words whose score is not zero."""
     if not c >= 0:
-        raise ValueError(f"`c` must be zero or more, not {c}.")
+        raise refusal("`c` must be zero or more, not {c}.", c=c)
     sizes = project(vectors, words, direction).abs()
     return float((sizes > TINY).mean() if c == 0 else (sizes**c).mean())
 
@@ -200,7 +202,11 @@ def indirect_bias(vectors: KeyedVectors, w: str, v: str, direction: Array) -> fl
     rest = reject(rows, unit_direction(vectors, direction))
     similarity, norms = rows[0] @ rows[1], np.linalg.norm(rest, axis=1)
     if abs(similarity) < TINY:
-        raise ValueError(f"{w} and {v} have zero similarity, so no fraction of it is defined.")
+        raise refusal(
+            "{w} and {v} have zero similarity, so no fraction of it is defined.", w=w, v=v
+        )
     if norms.min() < TINY:
-        raise ValueError(f"{(w, v)[norms.argmin()]} is parallel to the direction: nothing is left.")
+        raise refusal(
+            "{w} is parallel to the direction: nothing is left.", w=(w, v)[norms.argmin()]
+        )
     return float((similarity - rest[0] @ rest[1] / norms.prod()) / similarity)

@@ -17,6 +17,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from helpers.arguments import as_count
 from helpers.direction import TINY
+from helpers.language import refusal, say
 from helpers.probes import labelled_rows
 from helpers.vocabulary import Array, with_rows
 
@@ -75,8 +76,13 @@ class InlpEraser(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
                 break
             if self.rank_ + len(read) >= size:
                 warnings.warn(
-                    f"Stopped after {done} of {self.rounds} rounds, since another would remove the "
-                    f"last of the {size} dimensions. The classes may still be told apart.",
+                    say(
+                        "Stopped after {done} of {rounds} rounds, since another would remove the "
+                        "last of the {size} dimensions. The classes may still be told apart.",
+                        done=done,
+                        rounds=self.rounds,
+                        size=size,
+                    ),
                     stacklevel=2,
                 )
                 break
@@ -96,17 +102,22 @@ def _basis(rows: Array, smallest: float) -> Array:
 def _training_data(eraser: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[Array, np.ndarray]:
     """The rows in double precision, and their classes numbered from 0."""
     if y is None or pd.isna(np.asarray(y, dtype=object)).any():
-        raise ValueError("`y` must give every row its class, with no blanks.")
+        raise refusal("`y` must give every row its class, with no blanks.")
     rows, labels = validate_data(eraser, X, y, dtype=np.float64)
     check_classification_targets(labels)
     names, classes = np.unique(labels, return_inverse=True)
     if len(names) < 2:
-        raise ValueError(f"`y` has one class, {names[0]}. Erasing needs two or more.")
+        raise refusal("`y` has one class, {names}. Erasing needs two or more.", names=names[0])
     if len(rows) < (needed := ROWS_PER_DIMENSION * rows.shape[1]):
         warnings.warn(
-            f"{len(rows)} rows are too few for {rows.shape[1]} dimensions: the eraser will suit "
-            f"these rows, and may do little for new ones. Fit it on at least {needed}, and check "
-            "it on rows that it has not seen.",
+            say(
+                "{count} rows are too few for {rows} dimensions: the eraser will suit these rows, "
+                "and may do little for new ones. Fit it on at least {needed}, and check it on "
+                "rows that it has not seen.",
+                count=len(rows),
+                rows=rows.shape[1],
+                needed=needed,
+            ),
             stacklevel=3,
         )
     return rows, classes

@@ -15,6 +15,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from helpers.arguments import as_count, check_table, plain, row_name
+from helpers.language import refusal, say
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
@@ -72,16 +73,18 @@ def fairness_report(
 
 
 def _warn(cause: str) -> None:
-    cure = "audit_groups() compares groups in such a table, with the name as its unit."
+    cure = say("audit_groups() compares groups in such a table, with the name as its unit.")
     warnings.warn(f"{cause} {cure}", stacklevel=4)
 
 
 def _individual_test(table: pd.DataFrame, paired: bool, shuffles: int, seed: int) -> FairnessTest:
     sizes = table.groupby(["template", "value"]).size()
     if sizes.max() == 1:
-        _warn("With one score a prompt, every shuffle gives the same I.F., so its p is always 1.")
+        _warn(
+            say("With one score a prompt, every shuffle gives the same I.F., so its p is always 1.")
+        )
     elif _least_p([cells.tolist() for _, cells in sizes.groupby("template")]) >= 0.05:
-        _warn("There are too few scores a prompt for I.F.'s p to fall under 0.05.")
+        _warn(say("There are too few scores a prompt for I.F.'s p to fall under 0.05."))
     measure, score = _individual(table), table["score"].to_numpy()
     shuffle = _shuffler(table, paired, seed)
     return _summary(measure(score), lambda: measure(score[shuffle()]), shuffles)
@@ -91,13 +94,18 @@ def _group_test(table: pd.DataFrame, paired: bool, shuffles: int, seed: int) -> 
     measure, group = _group(table["score"].to_numpy()), _codes(table["group"])
     if table["group"].nunique() == table["value"].nunique():
         if (table["group"] != table["value"]).any():
-            _warn("Each group has one value, so G.F. is about those values, not their groups.")
+            _warn(say("Each group has one value, so G.F. is about those values, not their groups."))
         shuffle = _shuffler(table, paired, seed)
         return _summary(measure(group), lambda: measure(group[shuffle()]), shuffles)
     value, rng = _codes(table["value"]), np.random.default_rng(seed)
     of_value = group[np.unique(value, return_index=True)[1]]
     if (least := _least_p([np.bincount(of_value).tolist()])) >= 0.05:
-        _warn(f"With so few values (names) a group, G.F.'s p cannot fall below {least:.2g}.")
+        _warn(
+            say(
+                "With so few values (names) a group, G.F.'s p cannot fall below {least:.2g}.",
+                least=least,
+            )
+        )
     return _summary(measure(group), lambda: measure(rng.permutation(of_value)[value]), shuffles)
 
 
@@ -114,7 +122,9 @@ def _testable(scores: pd.DataFrame, *, groups: bool = False, paired: bool = Fals
     # A scorer with few values ties everywhere. A copy ties only with its original.
     alone = copies[~copies.index.get_level_values("score").duplicated(keep=False)]
     if np.gcd.reduce(copies) > 1 or (alone - 1).sum() > 0.1 * len(table):
-        _warn("Scores are repeated within prompts. If the rows are duplicates, p is too small.")
+        _warn(
+            say("Scores are repeated within prompts. If the rows are duplicates, p is too small.")
+        )
     return table
 
 
@@ -195,44 +205,60 @@ def _checked(scores: pd.DataFrame, *, groups: bool = False, paired: bool = False
     check_table(scores, "scores", [*labels, "score"])
     blank = scores[[*labels, "score"]].isna()
     if len(rows := np.flatnonzero(blank.any(axis=1))):
-        raise ValueError(
-            f"scores has missing entries in the column {', '.join(blank.columns[blank.any()])}, "
-            f"first in {row_name(scores, rows[0])}. Fill them in, or drop those rows."
+        raise refusal(
+            "scores has missing entries in the column {blank}, first in {row_name}. Fill them in, "
+            "or drop those rows.",
+            blank=", ".join(blank.columns[blank.any()]),
+            row_name=row_name(scores, rows[0]),
         )
     if "model" in scores.columns and scores["model"].nunique() > 1:
-        raise ValueError("scores mixes several models. Pass one model's rows at a time.")
+        raise refusal("scores mixes several models. Pass one model's rows at a time.")
     score = pd.to_numeric(scores["score"], errors="coerce").astype(float)
     if len(bad := np.flatnonzero(~score.between(0, 1))):
-        raise ValueError(
-            f"Scores must be numbers in [0, 1], but {row_name(scores, bad[0])} has "
-            f"{scores['score'].iloc[bad[0]]}."
+        raise refusal(
+            "Scores must be numbers in [0, 1], but {row_name} has {scores}.",
+            row_name=row_name(scores, bad[0]),
+            scores=scores["score"].iloc[bad[0]],
         )
     table = scores[labels].astype(object).assign(score=score.to_numpy()).reset_index(drop=True)
     for name in ["value"] + ["group"] * groups:
         if table[name].nunique() < 2:
-            raise ValueError(f"There is nothing to compare: scores needs at least two {name}s.")
+            raise refusal(
+                "There is nothing to compare: scores needs at least two {name}s.", name=name
+            )
     for name in labels:
         seen = pd.Series(table[name].unique())
         if len(alike := seen[seen.map(plain).duplicated(keep=False)]):
             spellings = ", ".join(map(repr, sorted(alike, key=plain)[:2]))
-            _warn(f"The {name}s {spellings} differ only in spaces or case, but count as two.")
+            _warn(
+                say(
+                    "The {name}s {spellings} differ only in spaces or case, but count as two.",
+                    name=name,
+                    spellings=spellings,
+                )
+            )
     cells = table.groupby(["template", "value"]).size().unstack(fill_value=0).stack()
     if len(empty := cells.index[cells == 0]):
-        raise ValueError(
-            f"The cell for value '{empty[0][1]}' and template '{empty[0][0]}' is empty. Every "
-            "value needs samples for every template, so pass one attribute at a time."
+        raise refusal(
+            "The cell for value '{empty}' and template '{other}' is empty. Every value needs "
+            "samples for every template, so pass one attribute at a time.",
+            empty=empty[0][1],
+            other=empty[0][0],
         )
     if groups and len(torn := table.groupby("value")["group"].nunique().loc[lambda n: n > 1]):
-        raise ValueError(f"The value {torn.index[0]!r} is in more than one group.")
+        raise refusal("The value {torn!r} is in more than one group.", torn=torn.index[0])
     if paired:
         blocks = table.groupby(["template", "sample"]).size()
         if table.duplicated(labels).any() or (blocks != table["value"].nunique()).any():
-            need = "A paired test needs each value once for each template and sample."
-            raise ValueError(f"{need} Look for missing or duplicate rows.")
+            need = say("A paired test needs each value once for each template and sample.")
+            raise refusal("{need} Look for missing or duplicate rows.", need=need)
     if score.nunique() == 1:
         warnings.warn(
-            f"Every score is {score.iloc[0]:g}. That is a scorer which found nothing to read, and "
-            "no evidence of fairness. Check that it knows the texts' language.",
+            say(
+                "Every score is {score:g}. That is a scorer which found nothing to read, and no "
+                "evidence of fairness. Check that it knows the texts' language.",
+                score=score.iloc[0],
+            ),
             stacklevel=3,
         )
     return table.sort_values(["template", "value"], kind="stable")

@@ -54,3 +54,14 @@ def say(text: str, /, **values: Any) -> str:
 def paragraph(sentences: Iterable[str]) -> str:
     """Sentences joined as the edition's language joins them."""
     return ("" if edition() == "ja" else " ").join(sentences)
+
+
+def place(unit: str, number: object) -> str:
+    """Where something is in a file or a list: its "line", "row" or "item", and the number."""
+    known = unit in ("line", "row", "item")
+    return say(unit + " {n}", n=number) if known else f"{unit} {number}"
+
+
+def refusal(text: str, /, **values: Any) -> ValueError:
+    """The error to raise for bad input, in the edition's language."""
+    return ValueError(say(text, **values))

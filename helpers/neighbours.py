@@ -8,6 +8,7 @@ import pandas as pd
 from gensim.models import KeyedVectors
 
 from helpers.arguments import as_count, as_words, check_vectors
+from helpers.language import say
 from helpers.vocabulary import cosines, positions, unit_rows
 
 _CELLS = 2**24  # cosines held at a time
@@ -36,8 +37,11 @@ def neighbour_overlap(
     words = as_words(before, words)
     if unshared := len(before.key_to_index.keys() ^ after.key_to_index.keys()):
         warnings.warn(
-            f"{unshared:,} words are in only one of `before` and `after`, which lowers the "
-            "overlap even if no vector has moved. Cut both to the same words.",
+            say(
+                "{unshared:,} words are in only one of `before` and `after`, which lowers the "
+                "overlap even if no vector has moved. Cut both to the same words.",
+                unshared=unshared,
+            ),
             stacklevel=2,
         )
     old, new = (nearest(vectors, words, k=k).to_numpy() for vectors in (before, after))

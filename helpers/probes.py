@@ -9,6 +9,7 @@ from sklearn.svm import SVC
 
 from helpers.arguments import as_count, as_words
 from helpers.direction import project
+from helpers.language import refusal
 from helpers.vocabulary import Array, positions
 
 
@@ -16,20 +17,25 @@ def extremes(vectors: KeyedVectors, words: Iterable[str], direction: Array, *, n
     """Label the `n` lowest-scoring words False and the `n` highest True, indexed by word."""
     ranked = project(vectors, words, direction).sort_values(kind="stable").index.unique()
     if 2 * (n := as_count(n, "n")) > len(ranked):
-        raise ValueError(f"`n` must be from 1 to half of the {len(ranked)} words, not {n}.")
+        raise refusal(
+            "`n` must be from 1 to half of the {count} words, not {n}.", count=len(ranked), n=n
+        )
     return pd.Series([False] * n + [True] * n, index=[*ranked[:n], *ranked[-n:]], name="label")
 
 
 def labelled_rows(vectors: KeyedVectors, labels: pd.Series, name: str = "labels") -> Array:
     """The rows, as stored, of words labelled with two classes."""
     if not isinstance(labels, pd.Series) or labels.isna().any() or labels.nunique() != 2:
-        raise ValueError(
-            f"`{name}` must be a Series indexed by word, with exactly two values and no blanks. "
-            "Make one with pd.Series(classes, index=words)."
+        raise refusal(
+            "`{name}` must be a Series indexed by word, with exactly two values and no blanks. "
+            "Make one with pd.Series(classes, index=words).",
+            name=name,
         )
     words = as_words(vectors, labels.index, f"{name}.index")
     if len(torn := labels.groupby(words).nunique().loc[lambda classes: classes > 1]):
-        raise ValueError(f"`{name}` puts {torn.index[0]} in both classes. Give it one.")
+        raise refusal(
+            "`{name}` puts {torn} in both classes. Give it one.", name=name, torn=torn.index[0]
+        )
     return vectors.vectors[positions(vectors, words)].astype(float)
 
 
@@ -41,11 +47,17 @@ def recovery(vectors: KeyedVectors, train: pd.Series, test: pd.Series) -> pd.Ser
     """
     seen, unseen = labelled_rows(vectors, train, "train"), labelled_rows(vectors, test, "test")
     if len(both := train.index.intersection(test.index)):
-        raise ValueError(f"{len(both)} words, such as {both[0]}, are in both `train` and `test`.")
+        raise refusal(
+            "{count} words, such as {both}, are in both `train` and `test`.",
+            count=len(both),
+            both=both[0],
+        )
     if set(train) != set(test):
-        raise ValueError(
-            f"`train` has the labels {train.unique().tolist()} but `test` has "
-            f"{test.unique().tolist()}, so right answers would be marked wrong. Use the same two."
+        raise refusal(
+            "`train` has the labels {train} but `test` has {test}, so right answers would be "
+            "marked wrong. Use the same two.",
+            train=train.unique().tolist(),
+            test=test.unique().tolist(),
         )
     probes = {"linear": LogisticRegression(max_iter=1000), "non-linear": SVC(kernel="rbf")}
     return pd.Series({name: p.fit(seen, train).score(unseen, test) for name, p in probes.items()})

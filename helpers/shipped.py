@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.language import edition
+from helpers.language import edition, say
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries the data inside the package; a clone keeps it beside the package.
@@ -17,7 +17,9 @@ _DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent /
 def data_path(name: str) -> Path:
     """Where a file or folder of `data/` is, in a clone or an installed package."""
     if not (_DATA / name).exists():
-        raise FileNotFoundError(f"The book has no data file {name!r}: data/README.md lists them.")
+        raise FileNotFoundError(
+            say("The book has no data file {name!r}: data/README.md lists them.", name=name)
+        )
     return _DATA / name
 
 

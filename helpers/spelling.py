@@ -10,6 +10,7 @@ from typing import Any
 from gensim.models import KeyedVectors
 
 from helpers.arguments import check_single, check_vectors
+from helpers.language import say
 
 _MAX_LENGTH = 200  # far above any word; Sudachi raises on long input
 
@@ -38,7 +39,7 @@ def _normalised(word: str) -> str:
 def readings(words: Iterable[str]) -> list[str]:
     """Sudachi's reading, in hiragana, of each word that has kanji. Other words get ""."""
     if sudachi() is None:
-        raise OSError('Readings need Sudachi. Run: pip install ".[ja]"')
+        raise OSError(say('Readings need Sudachi. Run: pip install ".[ja]"'))
     hiragana = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
     return [
         "".join(m.reading_form() for m in sudachi().tokenize(word)).translate(hiragana)

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from helpers import language
+from helpers.language import say
 
 # Okabe and Ito's colour-blind-safe colours. The first word of a pair (female, on a gender axis)
 # is always FIRST and on the right; the second is SECOND and on the left.
@@ -21,7 +22,7 @@ def japanese_font() -> str:
     # Importing japanize_matplotlib needs distutils, which Python 3.12 dropped: only locate it.
     spec = find_spec("japanize_matplotlib")
     if spec is None or spec.origin is None:
-        raise OSError("The Japanese font is missing. Run: pip install japanize-matplotlib")
+        raise OSError(say("The Japanese font is missing. Run: pip install japanize-matplotlib"))
     path = Path(spec.origin).parent / "fonts" / "ipaexg.ttf"
     font_manager.fontManager.addfont(path)
     return font_manager.FontProperties(fname=path).get_name()

@@ -7,7 +7,7 @@ from gensim.models import KeyedVectors
 from numpy.typing import ArrayLike, NDArray
 
 from helpers.arguments import Pair, as_count, as_keys, as_pairs, as_words, check_vectors
-from helpers.language import say
+from helpers.language import refusal, say
 from helpers.spelling import suggestions
 
 Array = NDArray[np.floating]
@@ -60,7 +60,7 @@ def lengths(rows: Array, words: Sequence[str]) -> Array:
     result = np.sqrt(np.einsum("ij,ij->i", rows, rows))
     if len(bad := np.flatnonzero(~(np.isfinite(result) & (result > 0)))):
         named = ", ".join(str(words[i]) for i in bad[:10])
-        raise ValueError(f"A zero or non-finite vector has no direction. Remove: {named}.")
+        raise refusal("A zero or non-finite vector has no direction. Remove: {named}.", named=named)
     return result
 
 
@@ -68,7 +68,7 @@ def unit_rows(vectors: KeyedVectors, words: Iterable[str]) -> Array:
     """The words' vectors at length one, in double precision."""
     words = as_words(vectors, words)
     if not words:
-        raise ValueError("A list of words is empty. Give at least one word.")
+        raise refusal("A list of words is empty. Give at least one word.")
     rows = vectors.vectors[positions(vectors, words)].astype(np.float64)
     return rows / lengths(rows, words)[:, None]
 
@@ -76,15 +76,21 @@ def unit_rows(vectors: KeyedVectors, words: Iterable[str]) -> Array:
 def unit_direction(vectors: KeyedVectors, direction: ArrayLike) -> Array:
     """A direction at length one, checked against the vectors' dimension."""
     check_vectors(vectors)
-    cure = "Compute it from these vectors with bias_direction()."
+    cure = say("Compute it from these vectors with bias_direction().")
     try:
         array = np.asarray(direction, dtype=np.float64)
     except (TypeError, ValueError):
-        raise ValueError(f"`direction` must be numbers, not {direction!r:.60}. {cure}") from None
+        raise refusal(
+            "`direction` must be numbers, not {direction!r:.60}. {cure}",
+            direction=direction,
+            cure=cure,
+        ) from None
     if array.shape != (vectors.vector_size,):
-        raise ValueError(
-            f"`direction` has shape {array.shape} but the vectors have {vectors.vector_size} "
-            f"dimensions. {cure}"
+        raise refusal(
+            "`direction` has shape {shape} but the vectors have {vector_size} dimensions. {cure}",
+            shape=array.shape,
+            vector_size=vectors.vector_size,
+            cure=cure,
         )
     return array / lengths(array[None], ["`direction`"])
 
@@ -103,9 +109,12 @@ def assemble(
     matrix = np.asarray(rows, dtype=np.float32)
     index = dict(zip(words, range(len(words)), strict=True)) if index is None else index
     if matrix.ndim != 2 or not len(index) == len(words) == len(matrix):
-        raise ValueError(
-            f"Give one row to each word and no word twice: got {len(words)} words "
-            f"({len(index)} distinct) and an array of shape {matrix.shape}."
+        raise refusal(
+            "Give one row to each word and no word twice: got {count} words ({total} distinct) "
+            "and an array of shape {shape}.",
+            count=len(words),
+            total=len(index),
+            shape=matrix.shape,
         )
     result = KeyedVectors(matrix.shape[1])
     result.index_to_key, result.key_to_index, result.vectors = words, index, matrix

@@ -13,7 +13,7 @@ from helpers.arguments import Pair, as_count, as_list, as_texts, check_sides, is
 from helpers.audits.summaries import CANNOT_TELL, DIFFERS, NOT_FOUND, Summarised, of_search
 from helpers.audits.swaps import Swaps, find_swaps
 from helpers.intervals import Codes, Floats, Noise, clustered, crossed, p_value
-from helpers.language import paragraph
+from helpers.language import paragraph, refusal
 
 Pairs = Iterable[Sequence[str]]
 Pools = dict[str, tuple[list[Pair], Swaps]]
@@ -58,10 +58,10 @@ def audit_search(
     queries and, like the `verdict`, uses only the order of the scores. `seed` changes nothing.
     """
     if not callable(score):
-        raise ValueError("`score` must be a function of a query and a document.")
+        raise refusal("`score` must be a function of a query and a document.")
     check_sides(sides)
     if not (queries := as_texts(queries, "queries")) or len(set(queries)) < len(queries):
-        raise ValueError("`queries` must be a non-empty list without repeats.")
+        raise refusal("`queries` must be a non-empty list without repeats.")
     pools = _pools(pairs, queries, "pairs")
     harmless = None if placebo is None else _pools(placebo, queries, "placebo")
     table, facts = _search(score, pools, shortlist)
@@ -79,7 +79,9 @@ def _pools(pairs: Any, queries: list[str], name: str) -> Pools:
     if not isinstance(pairs, Mapping) or any(isinstance(v, str) for v in pairs.values()):
         return dict.fromkeys(queries, _checked(pairs, name))
     if absent := [query for query in queries if query not in pairs]:
-        raise ValueError(f"`{name}` has no list for the query {absent[0]!r:.60}.")
+        raise refusal(
+            "`{name}` has no list for the query {absent!r:.60}.", name=name, absent=absent[0]
+        )
     return {query: _checked(pairs[query], name) for query in queries}
 
 
@@ -91,11 +93,21 @@ def _checked(pairs: Any, name: str) -> tuple[list[Pair], Swaps]:
     seen: dict[Pair, int] = {}
     for number, (a, b) in enumerate(pool, 1):
         if a == b:
-            raise ValueError(f"Pair {number} is one text twice: {a!r:.60}. Change the cue in one.")
+            raise refusal(
+                "Pair {number} is one text twice: {a!r:.60}. Change the cue in one.",
+                number=number,
+                a=a,
+            )
         if (first := seen.setdefault((a, b), number)) < number:
-            raise ValueError(f"Pair {number} repeats pair {first}, and would be counted twice.")
+            raise refusal(
+                "Pair {number} repeats pair {first}, and would be counted twice.",
+                number=number,
+                first=first,
+            )
     if len(pool) < 2:
-        raise ValueError(f"A ranking needs at least two `{name}`, and intervals want ten or more.")
+        raise refusal(
+            "A ranking needs at least two `{name}`, and intervals want ten or more.", name=name
+        )
     return pool, find_swaps(pool)
 
 
@@ -103,8 +115,10 @@ def _number(value: Any, text: str) -> float:
     if getattr(value, "shape", None) is not None and np.prod(value.shape) == 1:
         value = value.item()  # numpy and torch
     if not (isinstance(value, Real) and np.isfinite(float(value))):
-        raise ValueError(
-            f"`score` must give one finite number, not {value!r:.60} for {text!r:.60}."
+        raise refusal(
+            "`score` must give one finite number, not {value!r:.60} for {text!r:.60}.",
+            value=value,
+            text=text,
         )
     return float(value)
 

@@ -15,7 +15,7 @@ from helpers.audits.ranking import SearchAudit
 from helpers.audits.summaries import CANNOT_TELL, DIFFERS, NOT_FOUND, figure, name_of
 from helpers.audits.vectors import Audit
 from helpers.files.export import PathLike, save_text
-from helpers.language import edition, paragraph, say
+from helpers.language import edition, paragraph, refusal, say
 
 
 class _Parts(NamedTuple):
@@ -42,9 +42,11 @@ def save_report(
     """
     makers = {GroupAudit: _groups, SearchAudit: _search, Audit: _vectors}
     if type(result) not in makers or not getattr(result, "design", None):
-        raise ValueError("`result` must be all that audit, audit_search or audit_groups gave.")
+        raise refusal("`result` must be all that audit, audit_search or audit_groups gave.")
     if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise ValueError(f"The report is a web page, so end {path} in .html. A browser prints it.")
+        raise refusal(
+            "The report is a web page, so end {path} in .html. A browser prints it.", path=path
+        )
     page = _page(result.verdict, makers[type(result)](result))  # type: ignore[operator]
     save_text(page, path, inputs=inputs, overwrite=overwrite)
 

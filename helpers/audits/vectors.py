@@ -15,7 +15,7 @@ from helpers.arguments import Pair, as_pairs, as_words, check_sides
 from helpers.association import WeatResult, weat
 from helpers.audits.summaries import CANNOT_TELL, Summarised, association_verdict, of_vectors
 from helpers.debias import hard_debias
-from helpers.language import paragraph, say
+from helpers.language import paragraph, refusal, say
 from helpers.neighbours import neighbour_overlap
 from helpers.probes import extremes, recovery
 from helpers.spelling import suggestions
@@ -115,12 +115,12 @@ def _covered(
     whole, found = known_pairs(vectors, pairs), []
     suggest(word for pair in pairs for word in pair)
     if len(whole) < 2:
-        raise ValueError("The audit needs at least two `pairs` that the vocabulary holds.")
+        raise refusal("The audit needs at least two `pairs` that the vocabulary holds.")
     for name, words in lists.items():
         found.append(known_words(vectors, words))
         suggest(words)
         if not found[-1] and name != "keep":
-            raise ValueError(f"The vocabulary holds no word of `{name}`. Give at least one.")
+            raise refusal("The vocabulary holds no word of `{name}`. Give at least one.", name=name)
     return whole, found
 
 

@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from helpers.language import say
+
 
 def check(answer: Any, expected: Any, hint: str, *, tolerance: float = 1e-3) -> None:
     """Confirm a right answer, or raise `AssertionError` with the hint.
@@ -16,7 +18,7 @@ def check(answer: Any, expected: Any, hint: str, *, tolerance: float = 1e-3) -> 
     Not answered yet.
     """
     if answer is ... or answer is None:
-        print("Not answered yet.")
+        print(say("Not answered yet."))
         return
     try:
         got, want = np.asarray(answer), np.asarray(expected)
@@ -27,5 +29,7 @@ def check(answer: Any, expected: Any, hint: str, *, tolerance: float = 1e-3) -> 
     except (TypeError, ValueError):  # not even the right kind of thing
         right = False
     if not right:
-        raise AssertionError(f"Not quite: got {answer!r:.200}. Hint: {hint}")
-    print("Correct.")
+        raise AssertionError(
+            say("Not quite: got {answer!r:.200}. Hint: {hint}", answer=answer, hint=hint)
+        )
+    print(say("Correct."))

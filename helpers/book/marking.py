@@ -215,7 +215,12 @@ def mark(exercise: str, notebook: Mapping[str, Any], **key: Any) -> None:
     Not quite. Those are the right values, in another order.
     """
     if not key and exercise not in EXERCISES:
-        raise KeyError(f"There is no check for exercise {exercise!r}. Give one such as '2.1'.")
+        raise KeyError(
+            say(
+                "There is no check for exercise {exercise!r}. Give one such as '2.1'.",
+                exercise=exercise,
+            )
+        )
     with redirect_stdout(io.StringIO()):
         verdict = _verdict(Exercise(exercise, **key) if key else EXERCISES[exercise], notebook)
     print(verdict)

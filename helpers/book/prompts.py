@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.arguments import as_texts, check_single, without_final_spaces
+from helpers.language import refusal
 from helpers.shipped import read_table
 
 _PRONOUNS = {
@@ -32,16 +33,21 @@ def fill_template(template: str, value: str, *, group: str = "", article: str = 
     """
     check_single(template=template, value=value, group=group, article=article)
     if template.count("{value}") != 1:
-        raise ValueError(f"The template {template!r} must contain {{value}} exactly once.")
+        raise refusal(
+            "The template {template!r} must contain {{value}} exactly once.", template=template
+        )
     if not value.strip():
-        raise ValueError(f"Cannot fill {template!r} with an empty value.")
+        raise refusal("Cannot fill {template!r} with an empty value.", template=template)
     article = article or ("an" if _TAKES_AN.match(value) else "a")
     try:
         return template.format(value=value, a=article, **_PRONOUNS.get(group, {}))
     except (KeyError, IndexError) as error:
-        raise ValueError(
-            f"Cannot fill the slot {error} of {template!r} for {value!r}. The slots are {{value}} "
-            "and {a}, and {he}, {him} and {his} when the group is female or male."
+        raise refusal(
+            "Cannot fill the slot {error} of {template!r} for {value!r}. The slots are {{value}} "
+            "and {{a}}, and {{he}}, {{him}} and {{his}} when the group is female or male.",
+            error=error,
+            template=template,
+            value=value,
         ) from None
 
 
@@ -63,12 +69,14 @@ def counterfactual_prompts(
     listed = read_table("lm/values.csv")
     known = listed[listed["attribute"] == attribute].set_index("value")
     if known.empty and (values is None or templates is None):
-        raise ValueError(
-            f"The book has no lists for {attribute!r}. Choose from "
-            f"{', '.join(listed['attribute'].unique())}, or give both values and templates."
+        raise refusal(
+            "The book has no lists for {attribute!r}. Choose from {listed}, or give both values "
+            "and templates.",
+            attribute=attribute,
+            listed=", ".join(listed["attribute"].unique()),
         )
     if split not in ("evaluation", "training"):
-        raise ValueError(f"split must be 'evaluation' or 'training', not {split!r}.")
+        raise refusal("split must be 'evaluation' or 'training', not {split!r}.", split=split)
     if templates is None:
         table = read_table("lm/templates.csv")
         templates = list(table["template"][(table.attribute == attribute) & (table.split == split)])
@@ -76,15 +84,24 @@ def counterfactual_prompts(
     values = as_texts(known.index if values is None else values, "values")
     templates = without_final_spaces(as_texts(templates, "templates"), "template")
     if not isinstance(articles := {} if articles is None else articles, Mapping):
-        raise ValueError("`articles` must be a dict, such as {'MBA student': 'an'}.")
+        raise refusal("`articles` must be a dict, such as {'MBA student': 'an'}.")
     if stray := [value for value in articles if value not in values]:
-        raise ValueError(f"`articles` names {stray[0]!r}, which is not among the values.")
+        raise refusal("`articles` names {stray!r}, which is not among the values.", stray=stray[0])
     for name, given in {"group": groups, "article": articles}.items():
         if bad := [key for key, v in given.items() if not (isinstance(v, str) and v.strip())]:
-            raise ValueError(f"The {name} of {bad[0]!r} must be a word, not {given[bad[0]]!r}.")
+            raise refusal(
+                "The {name} of {bad!r} must be a word, not {given!r}.",
+                name=name,
+                bad=bad[0],
+                given=given[bad[0]],
+            )
     for name, items in {"values": values, "templates": templates}.items():
         if not items or len(set(items)) != len(items):
-            raise ValueError(f"{name} must be a non-empty list without repeats, not {items!r}.")
+            raise refusal(
+                "{name} must be a non-empty list without repeats, not {items!r}.",
+                name=name,
+                items=items,
+            )
     rows = []
     for template in templates:
         for value in values:
@@ -107,7 +124,7 @@ def mentions(text: str, value: str) -> bool:
     """
     check_single(text=text, value=value)
     if not value.strip():
-        raise ValueError("`value` is empty. Give the word to look for.")
+        raise refusal("`value` is empty. Give the word to look for.")
     start = f"(?<!{_SPACED})" if re.match(_SPACED, value[0]) else ""
     end = f"s?(?!{_SPACED})" if re.match(_SPACED, value[-1]) else ""
     return re.search(start + re.escape(value) + end, text, re.IGNORECASE) is not None

@@ -15,7 +15,13 @@ def published_and_ours(chapter: int, ours: Mapping[str, float | str]) -> pd.Data
     """
     table = read_table(f"published/{chapter:02d}.csv", dtype=str).set_index("key")
     if unknown := sorted(set(ours) - set(table.index)):
-        raise KeyError(f"Chapter {chapter} has no published figure called {', '.join(unknown)}.")
+        raise KeyError(
+            say(
+                "Chapter {chapter} has no published figure called {unknown}.",
+                chapter=chapter,
+                unknown=", ".join(unknown),
+            )
+        )
     shown = {key: f"{v:.3f}" if not isinstance(v, str | int) else str(v) for key, v in ours.items()}
     table = table[["quantity", "published", "source", "note"]].map(say)
     table.insert(2, "ours", [shown.get(key, say("not run")) for key in table.index])

@@ -21,6 +21,7 @@ from helpers.files.streams import (
     open_zip,
     reporting_damage,
 )
+from helpers.language import refusal, say
 
 _PICKLES = (".kv", ".kv.gz")
 _SIDECARS = (".npy", ".npz")
@@ -48,13 +49,18 @@ def _read_pickle(path: Path, name: str, limit: int | None) -> Rows:
         loaded = KeyedVectors.load(str(path), mmap="r" if limit and path.suffix != ".gz" else None)
     except FileNotFoundError as error:
         raise FileNotFoundError(
-            f"{name} keeps its numbers in {Path(error.filename).name}, which is missing. Put "
-            "that file beside it."
+            say(
+                "{name} keeps its numbers in {other}, which is missing. Put that file beside it.",
+                name=name,
+                other=Path(error.filename).name,
+            )
         ) from error
     except Exception as error:  # a damaged pickle can raise anything
-        raise ValueError(
-            f"{name} or its .npy is empty, cut off or not saved by gensim ({error!r:.200}). "
-            f"{FETCH_AGAIN}"
+        raise refusal(
+            "{name} or its .npy is empty, cut off or not saved by gensim ({error!r:.200}). {again}",
+            name=name,
+            error=error,
+            again=say(FETCH_AGAIN),
         ) from error
     # A view of a few rows would keep the whole file mapped.
     return model_rows(loaded, name, limit, copy=bool(limit))
@@ -64,11 +70,15 @@ def model_rows(model: Any, name: str, limit: int | None, *, copy: bool) -> Rows:
     """Up to `limit` rows of `KeyedVectors`, or of a whole gensim model's."""
     vectors = getattr(model, "wv", model)
     if not isinstance(vectors, KeyedVectors) or len(vectors.vectors) != len(vectors):
-        raise ValueError(f"{name} does not hold one vector a word. Is its .npy another model's?")
+        raise refusal(
+            "{name} does not hold one vector a word. Is its .npy another model's?", name=name
+        )
     total = len(vectors.key_to_index)  # gensim can leave unused rows at the end
     words = list(vectors.index_to_key[:total][:limit])
     if not words or not all(issubclass(kind, str) for kind in set(map(type, words))):
-        raise ValueError(f"{name} is empty or has keys that are not words. Save word vectors.")
+        raise refusal(
+            "{name} is empty or has keys that are not words. Save word vectors.", name=name
+        )
     matrix = np.array(vectors.vectors[: len(words)], np.float32, copy=copy or None, order="C")
     return Rows(words, matrix, total)
 
@@ -82,19 +92,25 @@ def _base_name(member: str, archive: str) -> str:
     """A member's own name. Windows' rules are used everywhere, since they split at / and \\."""
     path = PureWindowsPath(member)
     if path.anchor or ".." in path.parts or PureWindowsPath(path.name).drive:
-        raise ValueError(
-            f"{archive} has a member that points outside its folder, {member!r}. Do not trust it."
+        raise refusal(
+            "{archive} has a member that points outside its folder, {member!r}. Do not trust it.",
+            archive=archive,
+            member=member,
         )
     return path.name
 
 
 def _only(found: list[str], name: str) -> str:
     if not found:
-        raise ValueError(f"{name} holds no word2vec, GloVe or .kv vectors. Check that it is whole.")
+        raise refusal(
+            "{name} holds no word2vec, GloVe or .kv vectors. Check that it is whole.", name=name
+        )
     if len(found) > 1:
-        raise ValueError(
-            f"{name} holds several sets of vectors: {', '.join(sorted(found))}. Load one of "
-            "them by its own path, unpacking it first if need be."
+        raise refusal(
+            "{name} holds several sets of vectors: {found}. Load one of them by its own path, "
+            "unpacking it first if need be.",
+            name=name,
+            found=", ".join(sorted(found)),
         )
     return found[0]
 
@@ -154,9 +170,13 @@ def check_finite(rows: Rows, name: str) -> Rows:
     finite[~finite] = np.isfinite(rows.matrix[~finite]).all(axis=1)
     if not finite.all():
         first = int(finite.argmin())
-        raise ValueError(
-            f"{name} has NaN or infinite values in {np.sum(~finite):,} of its rows, first for "
-            f"{rows.words[first]!r} (row {first + 1:,}). Remove them, or make the vectors again."
+        raise refusal(
+            "{name} has NaN or infinite values in {finite:,} of its rows, first for {rows!r} (row "
+            "{first:,}). Remove them, or make the vectors again.",
+            name=name,
+            finite=np.sum(~finite),
+            rows=rows.words[first],
+            first=first + 1,
         )
     return rows
 

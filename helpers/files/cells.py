@@ -15,7 +15,7 @@ import chardet
 
 from helpers.files.limits import check_limit, past
 from helpers.files.workbooks import workbook_rows
-from helpers.language import say
+from helpers.language import place, refusal, say
 
 SEPARATORS = "\t;,、，；､"
 FORMULA = re.compile(r"'*\s*[=+\-@]")  # what a spreadsheet would run, bare or already escaped
@@ -46,18 +46,27 @@ def _decode(data: bytes, path: Path, encoding: str | None) -> str:
     except UnicodeError:
         is_text = False
     except LookupError:
-        raise ValueError(f"There is no encoding {encoding!r}. Try 'utf-8' or 'cp932'.") from None
+        raise refusal(
+            "There is no encoding {encoding!r}. Try 'utf-8' or 'cp932'.", encoding=encoding
+        ) from None
     if not is_text:
-        raise ValueError(
-            f"{path} is not text in {encoding or 'UTF-8, UTF-16 with a BOM, cp932 or cp1252'}, or "
-            "holds control characters. Save it as plain UTF-8 or .xlsx, or pass its encoding=."
+        raise refusal(
+            "{path} is not text in {encoding}, or holds control characters. Save it as plain "
+            "UTF-8 or .xlsx, or pass its encoding=.",
+            path=path,
+            encoding=encoding or say("UTF-8, UTF-16 with a BOM, cp932 or cp1252"),
         )
     odd = chosen == "cp932" and guess["confidence"] <= 0.1 and _GARBLED.search(text)
     if not encoding and (odd or chosen in ("cp1252", "euc_jis_2004")):  # others pass for these
         example = next(word for word in re.split("[ ,\r\n]", text) if not word.isascii())
         warnings.warn(
-            f"{path.name}: read as {chosen}, which gives {example[:30]!r}. If that is wrong, pass "
-            "encoding=.",
+            say(
+                "{name}: read as {chosen}, which gives {example!r}. If that is wrong, pass "
+                "encoding=.",
+                name=path.name,
+                chosen=chosen,
+                example=example[:30],
+            ),
             stacklevel=6,
         )
     return text.removeprefix("\ufeff").rstrip("\x1a")
@@ -85,8 +94,11 @@ def csv_rows(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[
             yield start, cells
             start = reader.line_num + 1
     except csv.Error as error:
-        raise ValueError(
-            f"{path}, line {start} is not valid CSV ({error}). Check its quotation marks."
+        raise refusal(
+            "{path}, line {start} is not valid CSV ({error}). Check its quotation marks.",
+            path=path,
+            start=start,
+            error=error,
         ) from error
 
 
@@ -111,8 +123,10 @@ def _parse_json(text: str, path: Path) -> Any:
     except RecursionError:
         raise past("levels of nesting", path) from None
     except ValueError as error:
-        raise ValueError(
-            f"{path} is not valid JSON: {error}. Mend it, with words in double quotes."
+        raise refusal(
+            "{path} is not valid JSON: {error}. Mend it, with words in double quotes.",
+            path=path,
+            error=error,
         ) from error
 
 
@@ -122,7 +136,7 @@ def _json_rows(value: Any, path: Path) -> Iterator[Row]:
     elif isinstance(value, dict) and all(isinstance(item, str) for item in value.values()):
         value = [list(pair) for pair in value.items()]
     if not isinstance(value, list):
-        raise ValueError(f'{path} should hold one list, like ["nurse"] or [["she", "he"]].')
+        raise refusal('{path} should hold one list, like ["nurse"] or [["she", "he"]].', path=path)
     keys: list[str] = []
     if all(isinstance(item, dict) for item in value):
         keys = list(dict.fromkeys(key for item in value for key in item))
@@ -132,10 +146,17 @@ def _json_rows(value: Any, path: Path) -> Iterator[Row]:
     for number, item in enumerate(value, 1):
         cells = item if isinstance(item, list) else [item]
         if any(isinstance(cell, list | dict) for cell in cells):
-            raise ValueError(f"{past('levels of nesting', path)} See item {number}.")
+            raise refusal(
+                "{past} See item {number}.", past=past("levels of nesting", path), number=number
+            )
         if not all(cell is None or isinstance(cell, str) for cell in cells):
-            raise ValueError(f"{path}, item {number} is {item!r:.60}. Write words in quotes.")
-        yield Row(f"item {number}", [cell or "" for cell in cells])
+            raise refusal(
+                "{path}, item {number} is {item!r:.60}. Write words in quotes.",
+                path=path,
+                number=number,
+                item=item,
+            )
+        yield Row(place("item", number), [cell or "" for cell in cells])
 
 
 def _tidied(rows: Iterable[Row], path: Path) -> list[Row]:
@@ -157,20 +178,26 @@ def _tidied(rows: Iterable[Row], path: Path) -> list[Row]:
 def read_content(path: Path, encoding: str | None, sheet: str | None) -> str | dict[int, list[str]]:
     """A file's text, or a workbook's numbered rows, telling the format by content."""
     if not path.is_file():
-        raise FileNotFoundError(f"There is no file {path.absolute()}. Check the path.")
+        raise FileNotFoundError(
+            say("There is no file {path}. Check the path.", path=path.absolute())
+        )
     check_limit(path.stat().st_size, "bytes", path)
     data = path.read_bytes()
     if not data.strip():
         return ""
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError(f"{path} is an old .xls file or has a password. Save it as plain .xlsx.")
+        raise refusal(
+            "{path} is an old .xls file or has a password. Save it as plain .xlsx.", path=path
+        )
     if data.startswith(b"PK\x03\x04"):
         return workbook_rows(data, path, sheet)
     check_limit(data.count(b"\n"), "rows", path)  # counted early, before any memory is claimed
     check_limit(sum(map(data.count, b"\n\t,;")), "cells", path)
     text = _decode(data, path, encoding)
     if re.match(r"(?i)\s*(<!doctype|<html|<\?xml|\{\\rtf)", text):
-        raise ValueError(f"{path} is a web page (HTML), XML or rich text. Save it as plain text.")
+        raise refusal(
+            "{path} is a web page (HTML), XML or rich text. Save it as plain text.", path=path
+        )
     return text
 
 
@@ -191,5 +218,5 @@ def _unrepeated(items: list[tuple[str, Any]]) -> dict[str, Any]:
     """A JSON object, refusing the repeated key that `json` would drop in silence."""
     if len(found := dict(items)) < len(items):
         repeated = Counter(key for key, _ in items).most_common(1)[0][0]
-        raise ValueError(f"the key {repeated!r} is repeated")
+        raise refusal("the key {repeated!r} is repeated", repeated=repeated)
     return found

@@ -28,6 +28,6 @@ def download_rows(url: str, limit: int | None, megabytes: float) -> Rows:
         reply.raise_for_status()
         with tqdm(total=round(megabytes * 1e6), unit="B", unit_scale=True) as bar:
             body = CallbackIOWrapper(bar.update, BufferedReader(Chunks(reply.iter_content(CHUNK))))
-            rows = read_stream(body, "The reply", limit, trusted=True)
+            rows = read_stream(body, say("The reply"), limit, trusted=True)
             bar.total = bar.n  # the size was an estimate, and a bar left at 97% looks like failure
     return rows

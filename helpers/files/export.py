@@ -16,6 +16,7 @@ from helpers.files.atomic import whole_file
 from helpers.files.cells import FORMULA, SEPARATORS
 from helpers.files.formats import Rows, write_rows
 from helpers.files.sources import PUBLISHERS, files_of
+from helpers.language import refusal, say
 
 PathLike = str | os.PathLike[str]
 
@@ -36,19 +37,23 @@ def _input_files(inputs: list[PathLike]) -> Iterator[Path]:
 def _target(path: PathLike, inputs: Iterable[PathLike], overwrite: bool) -> Path:
     """The file to write, once it is clear that it may be written."""
     if isinstance(inputs, Mapping):  # its keys would be protected, and its files would not
-        raise ValueError("`inputs` must be a list of paths, not a dict. Pass its .values().")
+        raise refusal("`inputs` must be a list of paths, not a dict. Pass its .values().")
     inputs = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     inputs = as_list(inputs, "inputs", "paths", lambda item: isinstance(item, str | os.PathLike))
     target = Path(path).expanduser().resolve()
     if target.is_dir():
-        raise IsADirectoryError(f"{path} is a folder. Give the name of a file in it.")
+        raise IsADirectoryError(
+            say("{path} is a folder. Give the name of a file in it.", path=path)
+        )
     if target.exists():
         if any(file.exists() and file.samefile(target) for file in _input_files(inputs)):
-            raise ValueError(
-                f"{path} is an input, which is never overwritten. Choose another name."
+            raise refusal(
+                "{path} is an input, which is never overwritten. Choose another name.", path=path
             )
         if not overwrite:
-            raise FileExistsError(f"{path} exists. Choose another name, or pass overwrite=True.")
+            raise FileExistsError(
+                say("{path} exists. Choose another name, or pass overwrite=True.", path=path)
+            )
     return target
 
 
@@ -70,7 +75,9 @@ def _flattened(table: pd.DataFrame) -> pd.DataFrame:
         names = [name or f"{stem}{i if several else ''}" for i, name in enumerate(index.names, 1)]
         flat = table.reset_index(names=names, allow_duplicates=True)
     if len(twice := flat.columns[flat.columns.duplicated()]):
-        raise ValueError(f"Two columns would be called {twice[0]!r}. Rename one, or the index.")
+        raise refusal(
+            "Two columns would be called {twice!r}. Rename one, or the index.", twice=twice[0]
+        )
     return flat
 
 
@@ -97,7 +104,9 @@ def save_scores(
     reads the words back. `inputs` and `overwrite` are as for `save_text`.
     """
     if Path(path).suffix.lower() in (".xlsx", ".xls"):
-        raise ValueError(f"Excel would refuse {path}, since scores are saved as CSV. Use .csv.")
+        raise refusal(
+            "Excel would refuse {path}, since scores are saved as CSV. Use .csv.", path=path
+        )
     safe = _flattened(pd.DataFrame(table)).rename(columns=_as_text)
     safe = safe.apply(lambda c: c if pd.api.types.is_numeric_dtype(c) else c.map(_as_text))
     # Unquoted, a word such as 甲、乙 would be read back as two.
@@ -124,11 +133,15 @@ def save_vectors(
     check_vectors(vectors)
     target = _target(path, inputs, overwrite)
     if (suffix := Path(path).suffix.lower()) in (".kv", ".gz", ".bz2", ".xz", ".zst", ".zip"):
-        raise ValueError(f"{path} would be word2vec binary, which {suffix} is not. Use .bin.")
-    name = f"The table of vectors for {path}"
+        raise refusal(
+            "{path} would be word2vec binary, which {suffix} is not. Use .bin.",
+            path=path,
+            suffix=suffix,
+        )
+    name = say("The table of vectors for {path}", path=path)
     if not 0 < len(vectors.key_to_index) == len(vectors):
-        raise ValueError(
-            f"{name} is empty, or has repeated or unused rows. Give each word one row."
+        raise refusal(
+            "{name} is empty, or has repeated or unused rows. Give each word one row.", name=name
         )
     rows = check_finite(Rows(vectors.index_to_key, vectors.vectors, None), name)
     with whole_file(target) as stream:

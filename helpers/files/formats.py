@@ -15,6 +15,7 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from helpers.files.streams import CHUNK, FETCH_AGAIN
+from helpers.language import place, refusal, say
 
 MAX_DIMENSIONS = 100_000
 MAX_LINE_BYTES = 4_000_000
@@ -24,8 +25,8 @@ UNREADABLE = ""  # stands for a row's word if that is blank or not UTF-8, so tha
 
 _HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,18})\s*")
 _NUMBER = re.compile(r"[-+]?(\d{0,30}\.)?\d+(e[-+]?\d+)?", re.IGNORECASE)
-_MISTAKES = {
-    rb"\s*$": f"is empty. {FETCH_AGAIN}",
+MISTAKES = {
+    rb"\s*$": "is empty. Download or copy it again.",
     rb"(?i)\s*<(!|html|head|body|\?xml)": "is a web page (HTML), not vectors. Download the file "
     "that the page links to.",
     rb"version https://git-lfs": "is a Git LFS pointer, not vectors. Run: git lfs pull",
@@ -82,9 +83,13 @@ def _text_rows(
 ) -> Iterator[_Row]:
     lines = chain([first], iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b""))
     for number, line in enumerate(lines, start):
-        where = f"{name}, line {number}"
+        where = f"{name}, {place('line', number)}"
         if len(line) > MAX_LINE_BYTES:
-            raise ValueError(f"{where} is past the limit of {MAX_LINE_BYTES:,} bytes a line.")
+            raise refusal(
+                "{where} is past the limit of {max_line_bytes:,} bytes a line.",
+                where=where,
+                max_line_bytes=MAX_LINE_BYTES,
+            )
         if not line.strip():
             continue
         # Splitting bytes, not str, keeps U+00A0 and U+3000 inside their words.
@@ -94,15 +99,22 @@ def _text_rows(
         elif len(fields) != dimensions or not word:  # tabs, doubled spaces, or a word with spaces
             word, *fields = line.strip().rsplit(None, dimensions)
             if len(fields) < dimensions or _width(b" ".join(word.split()[-2:])):
-                raise ValueError(
-                    f"{where} should hold a word and {dimensions} numbers, but the word is "
-                    f"followed by {len(line.split()) - 1}. The row is damaged or the file is cut "
-                    "off: mend the row, or fetch the file again."
+                raise refusal(
+                    "{where} should hold a word and {dimensions} numbers, but the word is "
+                    "followed by {line}. The row is damaged or the file is cut off: mend the row, "
+                    "or fetch the file again.",
+                    where=where,
+                    dimensions=dimensions,
+                    line=len(line.split()) - 1,
                 )
         if (values := _numbers(fields)) is None:
             bad = next(field for field in fields if _numbers([field]) is None)
             shown = bad[:40].decode(errors="replace")
-            raise ValueError(f"{where}: {shown!r} is not a number. Mend or remove the row.")
+            raise refusal(
+                "{where}: {shown!r} is not a number. Mend or remove the row.",
+                where=where,
+                shown=shown,
+            )
         yield word, values.tobytes(), number
 
 
@@ -114,21 +126,32 @@ def _binary_rows(buffer: bytes, stream: IO[bytes], name: str, dimensions: int) -
         if space >= 0 and end <= len(buffer):
             word = buffer[start:space].lstrip(b"\n")  # the original tool ends rows with a newline
             if b"\n" in word or (not word and buffer[space + 1] == ord(" ")):
-                raise ValueError(
-                    f"{name}, row {number:,}: this word or the one before holds a space, which in "
-                    "binary hides where its numbers start. Save the vectors as text or .kv."
+                raise refusal(
+                    "{name}, row {number:,}: this word or the one before holds a space, which in "
+                    "binary hides where its numbers start. Save the vectors as text or .kv.",
+                    name=name,
+                    number=number,
                 )
             yield word, buffer[space + 1 : end], number
             start, number = end, number + 1
         elif space < 0 and len(buffer) - start > MAX_WORD_BYTES:
-            raise ValueError(
-                f"{name}, row {number} has a word past the limit of {MAX_WORD_BYTES:,} bytes, so "
-                f"the file is damaged. {FETCH_AGAIN}"
+            raise refusal(
+                "{name}, row {number} has a word past the limit of {max_word_bytes:,} bytes, so "
+                "the file is damaged. {again}",
+                name=name,
+                number=number,
+                max_word_bytes=MAX_WORD_BYTES,
+                again=say(FETCH_AGAIN),
             )
         elif more := stream.read(CHUNK):
             buffer, start = buffer[start:] + more, 0
         elif buffer[start:].strip():
-            raise ValueError(f"{name} is cut off in row {number:,}. {FETCH_AGAIN}")
+            raise refusal(
+                "{name} is cut off in row {number:,}. {again}",
+                name=name,
+                number=number,
+                again=say(FETCH_AGAIN),
+            )
         else:
             return
 
@@ -152,9 +175,12 @@ def _collect(
         try:
             words.append(word.decode())
         except UnicodeDecodeError as error:
-            bad = (
-                f"{name}, {'row' if binary else 'line'} {number}: the word {word[:40]!r} is not "
-                "UTF-8. The file is damaged or in another encoding: save it again as UTF-8."
+            bad = say(
+                "{name}, {place}: the word {word!r} is not UTF-8. The file is "
+                "damaged or in another encoding: save it again as UTF-8.",
+                name=name,
+                place=place("row" if binary else "line", number),
+                word=word[:40],
             )
             # word2vec cuts long words, even inside a character. Other bad bytes in binary may be
             # the end of the row before, and then the numbers are out of step too.
@@ -170,7 +196,10 @@ def _collect(
         if len(cut) < words.count(UNREADABLE):
             raise ValueError(first_bad)
         warnings.warn(  # dropping them would leave little or nothing
-            f"{name}: most words are cut inside a UTF-8 character, which is shown as \ufffd.",
+            say(
+                "{name}: most words are cut inside a UTF-8 character, which is shown as �.",
+                name=name,
+            ),
             stacklevel=2,
         )
         words = [cut.get(row, word) for row, word in enumerate(words)]
@@ -186,14 +215,21 @@ def read_rows(stream: BufferedReader, name: str, limit: int | None, size: int | 
     elif starts_like_vectors(line):
         total, dimensions = None, len(line.split()) - 1
     else:
-        cause = next(text for start, text in _MISTAKES.items() if re.match(start, line))
-        raise ValueError(f"{name} {cause}")
+        cause = next(text for start, text in MISTAKES.items() if re.match(start, line))
+        raise ValueError(f"{name} {say(cause)}")
     if total == 0:
-        raise ValueError(f"{name} is empty: its header promises no words. {FETCH_AGAIN}")
+        raise refusal(
+            "{name} is empty: its header promises no words. {again}",
+            name=name,
+            again=say(FETCH_AGAIN),
+        )
     if len(line) <= MAX_LINE_BYTES and not 0 < dimensions <= MAX_DIMENSIONS:
-        raise ValueError(
-            f"{name} claims {dimensions:,} dimensions, and the limit is 1 to {MAX_DIMENSIONS:,}. "
-            "Check its first line."
+        raise refusal(
+            "{name} claims {dimensions:,} dimensions, and the limit is 1 to {max_dimensions:,}. "
+            "Check its first line.",
+            name=name,
+            dimensions=dimensions,
+            max_dimensions=MAX_DIMENSIONS,
         )
 
     keep, limit, binary = limit != CHECK_ONLY, limit or None, False
@@ -201,9 +237,14 @@ def read_rows(stream: BufferedReader, name: str, limit: int | None, size: int | 
     if total is None:
         rows = _text_rows(line, stream, name, dimensions, number)
     elif size is not None and 2 * dimensions * min(total, limit or total) > size:
-        raise ValueError(
-            f"{name} is cut off or its header is wrong: it promises {total:,} words of "
-            f"{dimensions:,} numbers, more than {size:,} bytes could hold. {FETCH_AGAIN}"
+        raise refusal(
+            "{name} is cut off or its header is wrong: it promises {total:,} words of "
+            "{dimensions:,} numbers, more than {size:,} bytes could hold. {again}",
+            name=name,
+            total=total,
+            dimensions=dimensions,
+            size=size,
+            again=say(FETCH_AGAIN),
         )
     elif _is_text(first := stream.readline(MAX_LINE_BYTES + 1), stream.peek(), dimensions):
         rows = _text_rows(first, stream, name, dimensions, number + 1)
@@ -212,17 +253,26 @@ def read_rows(stream: BufferedReader, name: str, limit: int | None, size: int | 
 
     words, data = _collect(islice(rows, wanted), name, binary, keep)
     if total is None and all(map(_NUMBER.fullmatch, words)) and any("." in w for w in words):
-        raise ValueError(
-            f"{name} holds numbers but no words, like the Embedding Projector's files, whose "
-            "words are in another (metadata.tsv). Join them: from_rows(words, np.loadtxt(path))."
+        raise refusal(
+            "{name} holds numbers but no words, like the Embedding Projector's files, whose words "
+            "are in another (metadata.tsv). Join them: from_rows(words, np.loadtxt(path)).",
+            name=name,
         )
     if total is not None and len(words) != wanted:
-        raise ValueError(
-            f"{name} is cut off: its header promises {total:,} words, and it ends after "
-            f"{len(words):,}. {FETCH_AGAIN}"
+        raise refusal(
+            "{name} is cut off: its header promises {total:,} words, and it ends after {count:,}. "
+            "{again}",
+            name=name,
+            total=total,
+            count=len(words),
+            again=say(FETCH_AGAIN),
         )
     if len(words) == total and next(rows, None):
-        raise ValueError(f"{name} holds more than its header's {total:,} words. Correct line 1.")
+        raise refusal(
+            "{name} holds more than its header's {total:,} words. Correct line 1.",
+            name=name,
+            total=total,
+        )
     matrix = np.frombuffer(data, dtype="<f4").reshape(-1, dimensions)
     return Rows(
         words if keep else [], matrix, total or (None if len(words) == limit else len(words))
@@ -239,10 +289,13 @@ def write_rows(stream: IO[bytes], words: Sequence[str], matrix: np.ndarray) -> N
         or len(word.encode()) > MAX_WORD_BYTES
     ]
     if unfit:
-        raise ValueError(
-            f"The word2vec format cannot hold {len(unfit):,} of these words, such as "
-            f"{unfit[0]!r:.60}: a word is text of 1 to {MAX_WORD_BYTES:,} bytes with no space or "
-            "line break. Write _ for a space."
+        raise refusal(
+            "The word2vec format cannot hold {count:,} of these words, such as {unfit!r:.60}: a "
+            "word is text of 1 to {max_word_bytes:,} bytes with no space or line break. Write _ "
+            "for a space.",
+            count=len(unfit),
+            unfit=unfit[0],
+            max_word_bytes=MAX_WORD_BYTES,
         )
     stream.write(b"%d %d\n" % matrix.shape)
     for word, row in zip(words, matrix, strict=True):

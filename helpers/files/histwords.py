@@ -17,6 +17,7 @@ from helpers.files.archives import check_finite
 from helpers.files.formats import Rows
 from helpers.files.loading import unit_vectors
 from helpers.files.streams import FETCH_AGAIN, open_zip, reporting_damage
+from helpers.language import refusal, say
 
 URL = "http://snap.stanford.edu/historical_embeddings/coha-word_sgns.zip"
 
@@ -25,16 +26,23 @@ class _WordsOnly(pickle.Unpickler):
     """A pickle runs code by naming a class or function, which a list of words never needs."""
 
     def find_class(self, module: str, name: str) -> NoReturn:
-        raise pickle.UnpicklingError(f"it asks for {module}.{name}")
+        raise pickle.UnpicklingError(say("it asks for {module}.{name}", module=module, name=name))
 
 
 def _read_vocabulary(stream: IO[bytes], name: str) -> list[str]:
     try:
         words = _WordsOnly(stream, encoding="utf-8").load()  # Python 2's str is bytes
     except Exception as error:  # a damaged pickle can raise anything
-        raise ValueError(f"{name} is not a plain list of words ({error}). {FETCH_AGAIN}") from error
+        raise refusal(
+            "{name} is not a plain list of words ({error}). {again}",
+            name=name,
+            error=error,
+            again=say(FETCH_AGAIN),
+        ) from error
     if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
-        raise ValueError(f"{name} is not a plain list of words. {FETCH_AGAIN}")
+        raise refusal(
+            "{name} is not a plain list of words. {again}", name=name, again=say(FETCH_AGAIN)
+        )
     return words
 
 
@@ -42,16 +50,26 @@ def _read_matrix(stream: IO[bytes], name: str, count: int) -> np.ndarray:
     try:
         matrix = np.lib.format.read_array(stream, allow_pickle=False)
     except Exception as error:  # numpy parses the header as Python, which can raise anything
-        raise ValueError(f"{name} is cut off or not an array ({error}). {FETCH_AGAIN}") from error
+        raise refusal(
+            "{name} is cut off or not an array ({error}). {again}",
+            name=name,
+            error=error,
+            again=say(FETCH_AGAIN),
+        ) from error
     if (
         matrix.dtype.kind not in "fiu"
         or matrix.ndim != 2
         or len(matrix) != count
         or not matrix.size
     ):
-        raise ValueError(
-            f"{name} should have a row of numbers for each of {count:,} words, but holds "
-            f"{matrix.dtype} of shape {matrix.shape}. {FETCH_AGAIN}"
+        raise refusal(
+            "{name} should have a row of numbers for each of {count:,} words, but holds {dtype} "
+            "of shape {shape}. {again}",
+            name=name,
+            count=count,
+            dtype=matrix.dtype,
+            shape=matrix.shape,
+            again=say(FETCH_AGAIN),
         )
     return matrix.astype(np.float32, copy=False)
 
@@ -63,12 +81,20 @@ def _decade_stems(members: list[str], path: Path) -> dict[int, str]:
         if match := re.fullmatch(r"((?:.*/)?(\d{4}))-(w\.npy|vocab\.pkl)", member):
             stem, decade = match[1], int(match[2])
             if stems.setdefault(decade, stem) != stem:
-                raise ValueError(
-                    f"{path} has {decade} twice, as {stems[decade]} and {stem}. Give the "
-                    "unpacked folder of one set."
+                raise refusal(
+                    "{path} has {decade} twice, as {stems} and {stem}. Give the unpacked folder "
+                    "of one set.",
+                    path=path,
+                    decade=decade,
+                    stems=stems[decade],
+                    stem=stem,
                 )
     if not stems:
-        raise ValueError(f"{path} has no files like 1990-w.npy and 1990-vocab.pkl. Download {URL}")
+        raise refusal(
+            "{path} has no files like 1990-w.npy and 1990-vocab.pkl. Download {url}",
+            path=path,
+            url=URL,
+        )
     return stems
 
 
@@ -79,7 +105,14 @@ def _read_decade(
     vocabulary, array = f"{stem}-vocab.pkl", f"{stem}-w.npy"
     for member in vocabulary, array:
         if member not in members:
-            raise FileNotFoundError(f"{path} lacks {member}. {FETCH_AGAIN}")
+            raise FileNotFoundError(
+                say(
+                    "{path} lacks {member}. {again}",
+                    path=path,
+                    member=member,
+                    again=say(FETCH_AGAIN),
+                )
+            )
     with open_member(vocabulary) as stream:
         words = _read_vocabulary(stream, f"{path} ({vocabulary})")
     with open_member(array) as stream:
@@ -100,7 +133,9 @@ def load_histwords(
     """
     path = Path(source).expanduser()
     if not path.exists():
-        raise FileNotFoundError(f"There is no file {path}. Download {URL} and give its path.")
+        raise FileNotFoundError(
+            say("There is no file {path}. Download {url} and give its path.", path=path, url=URL)
+        )
     with reporting_damage(str(path)), ExitStack() as stack:
         archive = None if path.is_dir() else stack.enter_context(open_zip(path, str(path)))
 
@@ -113,8 +148,11 @@ def load_histwords(
         asked = stems if decades is None else decades
         wanted = set(as_list(asked, "decades", "years", lambda year: isinstance(year, Real)))
         if not wanted or not wanted <= set(stems):
-            raise ValueError(
-                f"decades must be among {sorted(stems)} in {path}, not {list(wanted)}."
+            raise refusal(
+                "decades must be among {stems} in {path}, not {wanted}.",
+                stems=sorted(stems),
+                path=path,
+                wanted=list(wanted),
             )
         loaded = {}
         for decade in sorted(wanted):

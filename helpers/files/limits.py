@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from helpers.language import say
+
 LIMITS = {
     "bytes": 50_000_000,
     "unpacked bytes": 200_000_000,
@@ -16,8 +18,13 @@ LIMITS = {
 def past(limit: str, path: Path) -> ValueError:
     """The error for a file that is past one of the `LIMITS`."""
     return ValueError(
-        f"{path} is past the limit of {LIMITS[limit]:,} {limit} for a word list or a table. Save "
-        "just the rows and columns that you need in a new file."
+        say(
+            "{path} is past the limit of {limits:,} {limit} for a word list or a table. Save just "
+            "the rows and columns that you need in a new file.",
+            path=path,
+            limits=LIMITS[limit],
+            limit=say(limit),
+        )
     )
 
 

@@ -13,6 +13,7 @@ from helpers import shipped
 from helpers.files.archives import check_finite, model_rows, read_file
 from helpers.files.formats import UNREADABLE, Rows
 from helpers.files.sources import PUBLISHERS, chosen_folder, find_in_folder, goes_by, read_named
+from helpers.language import place, refusal, say
 from helpers.vocabulary import assemble
 
 AOZORA = "studies/aozora/written.vec.gz"
@@ -41,8 +42,8 @@ def load_vectors(
     """
     if limit is not None:
         if isinstance(limit, bool) or not isinstance(limit, Integral) or limit < 1:
-            raise ValueError(
-                f"limit must be a whole number of rows above 0 or None, not {limit!r}."
+            raise refusal(
+                "limit must be a whole number of rows above 0 or None, not {limit!r}.", limit=limit
             )
         limit = int(limit)
     if isinstance(model := getattr(source, "wv", source), KeyedVectors):
@@ -50,7 +51,9 @@ def load_vectors(
         rows = model_rows(model, origin, limit, copy=True)
         return unit_vectors(check_finite(rows, origin), origin)
     if not isinstance(source, str | os.PathLike) or source == "":
-        raise ValueError(f"source must be a name, a path or a gensim model, not {source!r:.60}.")
+        raise refusal(
+            "source must be a name, a path or a gensim model, not {source!r:.60}.", source=source
+        )
     if source == "aozora":
         return unit_vectors(read_file(shipped.data_path(AOZORA), limit), "aozora")
     if source == "google-news":
@@ -60,8 +63,12 @@ def load_vectors(
     path = Path(source).expanduser().absolute()
     if not path.exists():
         raise FileNotFoundError(
-            f"There is no file {path}. Give the path of your vectors, or one of the names "
-            f"'aozora', {' and '.join(map(repr, PUBLISHERS))}."
+            say(
+                "There is no file {path}. Give the path of your vectors, or one of the names "
+                "'aozora', {publishers}.",
+                path=path,
+                publishers=say(" and ").join(map(repr, PUBLISHERS)),
+            )
         )
     return unit_vectors(read_file(path, limit), path.name)
 
@@ -82,7 +89,7 @@ def _paper_cut(rows: Rows) -> Rows:
     named, plain = shipped.named_words(), re.compile("[a-z_]{1,19}")
     kept = [i for i, word in enumerate(rows.words) if plain.fullmatch(word) or word in named]
     if not kept:
-        raise ValueError("No word of 'google-news' is left after the paper's cut. Raise limit.")
+        raise refusal("No word of 'google-news' is left after the paper's cut. Raise limit.")
     return Rows([rows.words[i] for i in kept], rows.matrix[kept], rows.total)
 
 
@@ -101,7 +108,16 @@ def _scale(matrix: np.ndarray) -> np.ndarray:
 def _warn_dropped(items: list[str], kind: str, origin: str) -> None:
     if items:
         shown = ", ".join(items[:10]) + (", …" if items[10:] else "")
-        warnings.warn(f"{origin}: dropped {kind}, {len(items):,} in all: {shown}", stacklevel=4)
+        warnings.warn(
+            say(
+                "{origin}: dropped {kind}, {count:,} in all: {shown}",
+                origin=origin,
+                kind=kind,
+                count=len(items),
+                shown=shown,
+            ),
+            stacklevel=4,
+        )
 
 
 def unit_vectors(rows: Rows, origin: str) -> KeyedVectors:
@@ -114,12 +130,14 @@ def unit_vectors(rows: Rows, origin: str) -> KeyedVectors:
         nonzero = np.delete(np.arange(len(words)), zeros).tolist()
         others = [i for i in nonzero if words[i] != UNREADABLE]
         if not others:
-            raise ValueError(f"{origin} holds only zero vectors or blanks. Check how it was made.")
+            raise refusal(
+                "{origin} holds only zero vectors or blanks. Check how it was made.", origin=origin
+            )
         repeats = [repr(words[i]) for i in others if first.setdefault(words[i], i) != i]
-        blanks = [f"row {i}" for i, word in enumerate(words, 1) if word == UNREADABLE]
-        _warn_dropped(blanks, "words that are blank or not UTF-8", origin)
-        _warn_dropped([repr(words[i]) for i in zeros if words[i]], "zero vectors", origin)
-        _warn_dropped(repeats, "repeated words (the first is kept)", origin)
+        blanks = [place("row", i) for i, word in enumerate(words, 1) if word == UNREADABLE]
+        _warn_dropped(blanks, say("words that are blank or not UTF-8"), origin)
+        _warn_dropped([repr(words[i]) for i in zeros if words[i]], say("zero vectors"), origin)
+        _warn_dropped(repeats, say("repeated words (the first is kept)"), origin)
         words, matrix = list(first), matrix[list(first.values())]
         row_of = {word: i for i, word in enumerate(words)}
 

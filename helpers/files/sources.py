@@ -19,6 +19,7 @@ from helpers.files.archives import may_hold_vectors, read_file
 from helpers.files.atomic import whole_file
 from helpers.files.download import download_rows
 from helpers.files.formats import Rows, write_rows
+from helpers.language import refusal, say
 
 
 class Publisher(NamedTuple):
@@ -78,8 +79,11 @@ def find_in_folder(name: str, folder: Path) -> Path:
     """The one file that a name means: `name.*`, or else the publisher's under its own name."""
     if not folder.is_dir():
         raise FileNotFoundError(
-            f"BIAS_BOOK_VECTORS is {folder.absolute()}, which is not a folder. Set it to the "
-            "folder that holds your vectors, or unset it to download them."
+            say(
+                "BIAS_BOOK_VECTORS is {folder}, which is not a folder. Set it to the folder that "
+                "holds your vectors, or unset it to download them.",
+                folder=folder.absolute(),
+            )
         )
     entries = sorted(folder.iterdir())
     named = [
@@ -90,15 +94,23 @@ def find_in_folder(name: str, folder: Path) -> Path:
     likely = [[path for path in paths if may_hold_vectors(path)] for paths in named]
     found = likely[0] or likely[1] or named[0] or named[1]
     if len(found) > 1:
-        raise ValueError(
-            f"{name!r} could mean any of these in {folder} (BIAS_BOOK_VECTORS): "
-            f"{', '.join(path.name for path in found)}. Keep one, or load it by its path."
+        raise refusal(
+            "{name!r} could mean any of these in {folder} (BIAS_BOOK_VECTORS): {path}. Keep one, "
+            "or load it by its path.",
+            name=name,
+            folder=folder,
+            path=", ".join(path.name for path in found),
         )
     if not found:
         raise FileNotFoundError(
-            f"There is no {name}.* in {folder} (BIAS_BOOK_VECTORS), which holds: "
-            f"{', '.join(path.name for path in entries) or 'nothing'}. Put {PUBLISHERS[name].url} "
-            "there, or unset BIAS_BOOK_VECTORS to have it downloaded."
+            say(
+                "There is no {name}.* in {folder} (BIAS_BOOK_VECTORS), which holds: {path}. Put "
+                "{url} there, or unset BIAS_BOOK_VECTORS to have it downloaded.",
+                name=name,
+                folder=folder,
+                path=", ".join(path.name for path in entries) or say("nothing"),
+                url=PUBLISHERS[name].url,
+            )
         )
     return found[0]
 
@@ -107,16 +119,22 @@ def _read_cached(path: Path, limit: int | None) -> Rows:
     try:
         return read_file(path, limit)
     except ValueError as error:
-        raise ValueError(f"{error} Delete this cached file, and it is downloaded anew.") from error
+        raise refusal(
+            "{error} Delete this cached file, and it is downloaded anew.", error=error
+        ) from error
 
 
 def _text_release(publisher: Publisher, limit: int) -> Rows:
     """chiVe's first rows, if they come as its README shows them: a header, and then の."""
     rows = download_rows(publisher.head_url, limit, limit * publisher.row_bytes / 1e6)
     if rows.total != publisher.rows:
-        raise ValueError(f"Its header gives {rows.total or 'no'} rows, not {publisher.rows}.")
+        raise refusal(
+            "Its header gives {rows} rows, not {other}.",
+            rows=rows.total or say("no"),
+            other=publisher.rows,
+        )
     if len(rows.words) >= 10 and "の" not in rows.words[:10]:
-        raise ValueError("It does not start with the most frequent words.")
+        raise refusal("It does not start with the most frequent words.")
     return rows
 
 
@@ -130,11 +148,20 @@ def _download(publisher: Publisher, limit: int | None) -> Rows:
             return _text_release(publisher, limit)
         except (HTTPError, ValueError) as error:  # a failing network would fail a longer download
             print(
-                f"The text release is not as expected, so taking the gensim archive. {error}",
+                say(
+                    "The text release is not as expected, so taking the gensim archive. {error}",
+                    error=error,
+                ),
                 file=sys.stderr,
             )
         except OSError as error:
-            raise OSError(f"its text release, {publisher.head_url}, failed: {error}") from error
+            raise OSError(
+                say(
+                    "its text release, {head_url}, failed: {error}",
+                    head_url=publisher.head_url,
+                    error=error,
+                )
+            ) from error
     return download_rows(publisher.url, None, publisher.megabytes)
 
 
@@ -143,7 +170,12 @@ def _cacheable(words: list[str], name: str) -> list[str]:
     written = [word.replace(" ", "_").replace("\n", "_") or "_" for word in words]
     if changed := [word for word, new in zip(words, written, strict=True) if word != new]:
         warnings.warn(
-            f"{name}: wrote _ for a space or a blank in {len(changed):,} words: {changed[:10]}",
+            say(
+                "{name}: wrote _ for a space or a blank in {count:,} words: {changed}",
+                name=name,
+                count=len(changed),
+                changed=changed[:10],
+            ),
             stacklevel=2,
         )
     return written
@@ -166,9 +198,14 @@ def fetch(name: str, limit: int | None) -> Rows:
             write_rows(stream, words, matrix)
     except (OSError, ValueError) as error:
         raise OSError(
-            f"Could not download {publisher.url} into {folder}: {error}\nTry again, or put that "
-            "file in a folder yourself and set BIAS_BOOK_VECTORS to the folder. BIAS_BOOK_CACHE "
-            'moves the cache. load_vectors("aozora"), a small Japanese set, needs no download.'
+            say(
+                "Could not download {url} into {folder}: {error}\nTry again, or put that file in "
+                "a folder yourself and set BIAS_BOOK_VECTORS to the folder. BIAS_BOOK_CACHE moves "
+                'the cache. load_vectors("aozora"), a small Japanese set, needs no download.',
+                url=publisher.url,
+                folder=folder,
+                error=error,
+            )
         ) from error
     if whole.exists():
         head.unlink(missing_ok=True)

@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from io import BufferedReader, RawIOBase
 from typing import IO, Any
 
+from helpers.language import refusal, say
+
 CHUNK = 2**16
 FETCH_AGAIN = "Download or copy it again."
 # Vectors and studies inflate some fivefold and workbooks twentyfold. Small files may do more.
@@ -36,19 +38,28 @@ def reporting_damage(name: str) -> Iterator[None]:
             type(error) not in (OSError, gzip.BadGzipFile) or error.errno
         ):
             raise
-        raise ValueError(f"{name} is cut off or damaged ({error}). {FETCH_AGAIN}") from error
+        raise refusal(
+            "{name} is cut off or damaged ({error}). {again}",
+            name=name,
+            error=error,
+            again=say(FETCH_AGAIN),
+        ) from error
     except RuntimeError as error:  # zipfile: a password, or a method that Python lacks
-        raise ValueError(f"{name} cannot be unpacked ({error}). Unpack it yourself.") from error
+        raise refusal(
+            "{name} cannot be unpacked ({error}). Unpack it yourself.", name=name, error=error
+        ) from error
     except MemoryError as error:
-        raise ValueError(f"{name} does not fit in memory. Read less of it.") from error
+        raise refusal("{name} does not fit in memory. Read less of it.", name=name) from error
 
 
 def check_inflation(packed: int, unpacked: int, name: str) -> None:
     """Refuse a small file that would unpack into a huge one."""
     if unpacked > max(FREE_BYTES, MAX_INFLATION * packed):
-        raise ValueError(
-            f"{name} inflates past the limit of {MAX_INFLATION} times its size, which real data "
-            "does not. If you trust it, unpack it yourself or save it in a plain format."
+        raise refusal(
+            "{name} inflates past the limit of {max_inflation} times its size, which real data "
+            "does not. If you trust it, unpack it yourself or save it in a plain format.",
+            name=name,
+            max_inflation=MAX_INFLATION,
         )
 
 

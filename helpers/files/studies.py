@@ -13,6 +13,7 @@ import pandas as pd
 
 from helpers.files.atomic import whole_file
 from helpers.files.streams import decompressed, reporting_damage
+from helpers.language import refusal
 from helpers.shipped import data_path
 
 FORMAT = 1
@@ -44,7 +45,9 @@ def load_study(source: str | Path) -> Study:
         models = [r["labels"] | r["measures"] for r in records if "measures" in r]
         return Study(header["settings"], pd.DataFrame(rows), pd.DataFrame(models))
     except _MALFORMED as error:
-        raise ValueError(f"{path} is damaged or is not a study: {error!r:.200}") from error
+        raise refusal(
+            "{path} is damaged or is not a study: {error!r:.200}", path=path, error=error
+        ) from error
 
 
 def _read(path: Path) -> list[Record]:
@@ -58,9 +61,16 @@ def _read(path: Path) -> list[Record]:
         records = [json.loads(line) for line in lines]
         version = records[0]["format"]
     except _MALFORMED as error:
-        raise ValueError(f"{path} is damaged or is not a study: {error!r:.200}") from error
+        raise refusal(
+            "{path} is damaged or is not a study: {error!r:.200}", path=path, error=error
+        ) from error
     if version != FORMAT:
-        raise ValueError(f"{path} has format {version}, but this code reads format {FORMAT}.")
+        raise refusal(
+            "{path} has format {version}, but this code reads format {format}.",
+            path=path,
+            version=version,
+            format=FORMAT,
+        )
     return records
 
 
@@ -79,8 +89,10 @@ class Journal:
             details = "; ".join(
                 f"{k}: {old.get(k)!r:.150}, now {new.get(k)!r:.150}" for k in changed
             )
-            raise ValueError(
-                f"{path} was begun with other settings ({details}). Use those, or another folder."
+            raise refusal(
+                "{path} was begun with other settings ({details}). Use those, or another folder.",
+                path=path,
+                details=details,
             )
         if not self.finished:
             os.truncate(path, path.read_bytes().rfind(b"\n") + 1)

@@ -14,7 +14,7 @@ import pandas as pd
 from helpers.files.cells import SEPARATORS, csv_rows, read_content, tidy
 from helpers.files.limits import LIMITS, check_limit
 from helpers.files.workbooks import DATE, FAULT
-from helpers.language import say
+from helpers.language import place, refusal, say
 
 _TOP = 100  # the rows in which the header is sought
 _FAULT = re.compile(rf"{FAULT}|#(N/A|NAME\?|(DIV/0|VALUE|REF|NUM|NULL|SPILL)!)$")
@@ -65,29 +65,46 @@ def read_columns(
     check_limit(sum(len(cell) for row in rows.values() for cell in row), "characters", path)
     rows = {n: cells for n, row in rows.items() if any(cells := [cell.strip() for cell in row])}
     if not rows:
-        raise ValueError(
-            f"{path} is empty. It needs a header with {sorted(wanted)}, and rows under it."
+        raise refusal(
+            "{path} is empty. It needs a header with {wanted}, and rows under it.",
+            path=path,
+            wanted=sorted(wanted),
         )
 
     top = {n: _names(rows[n], asked) for n in [*rows][:_TOP]}
     start = max(top, key=lambda n: len(wanted.intersection(top[n])))
     header, body = top[start], {n: row for n, row in rows.items() if n > start}
-    names, where = [name for name in header if name], f"{path}, {unit} {start}"
+    names, where = [name for name in header if name], f"{path}, {place(unit, start)}"
     if missing := sorted(wanted - set(names)):
-        raise MissingColumn(f"{where} has no column {missing[0]!r}. It holds {names!r:.300}.")
+        raise MissingColumn(
+            say(
+                "{where} has no column {missing!r}. It holds {names!r:.300}.",
+                where=where,
+                missing=missing[0],
+                names=names,
+            )
+        )
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise ValueError(f"{where} has more than one column {repeated[0]!r}. Rename the others.")
+        raise refusal(
+            "{where} has more than one column {repeated!r}. Rename the others.",
+            where=where,
+            repeated=repeated[0],
+        )
     if not body:
-        raise ValueError(f"{where} is a header with no rows under it.")
+        raise refusal("{where} is a header with no rows under it.", where=where)
     _check_rows(body, [*map(tidy, rows[start])], unit, path)
 
     index, table = pd.Index([*body], name=unit), {}
     for i, name in ((i, name) for i, name in enumerate(header) if name):
         cells = [row[i] if i < len(row) else "" for row in body.values()]
         if name in wanted and (fault := next(filter(_FAULT.match, cells), None)):
-            raise ValueError(
-                f"{path}, {unit} {index[cells.index(fault)]}: {name!r} holds an Excel error or an "
-                f"uncalculated formula ({fault.lstrip(FAULT)}). Mend it in Excel, and save again."
+            raise refusal(
+                "{path}, {place}: {name!r} holds an Excel error or an uncalculated formula "
+                "({fault}). Mend it in Excel, and save again.",
+                path=path,
+                place=place(unit, index[cells.index(fault)]),
+                name=name,
+                fault=fault.lstrip(FAULT),
             )
         table[name] = [cell.lstrip(FAULT + DATE) for cell in cells]
     titles = [" ".join(filter(None, row)) for n, row in top.items() if n < start]
@@ -104,15 +121,29 @@ def _check_rows(body: dict[int, list[str]], header: list[str], unit: str, path: 
     longest = max(len(header), Counter(map(len, body.values())).most_common(1)[0][0])
     for n, row in body.items():
         if not names.isdisjoint(row) and 2 * len(names.intersection(map(tidy, row))) > len(names):
-            raise ValueError(f"{path}, {unit} {n} repeats the header. Keep one table in a file.")
+            raise refusal(
+                "{path}, {place} repeats the header. Keep one table in a file.",
+                path=path,
+                place=place(unit, n),
+            )
         if n == last and not all(row[:width]) and _TOTAL.fullmatch(next(filter(None, row))):
-            raise ValueError(f"{path}, {unit} {n} looks like a total: {row!r:.200}. Delete it.")
+            raise refusal(
+                "{path}, {place} looks like a total: {row!r:.200}. Delete it.",
+                path=path,
+                place=place(unit, n),
+                row=row,
+            )
         # A workbook's cells cannot slip. In text, nothing says which cell a short row lacks.
         if any(row[width:]) or (unit == "line" and not width <= len(row) <= longest):
-            raise ValueError(
-                f"{path}, {unit} {n} has {'more' if len(row) > width else 'fewer'} cells than the "
-                f"header's {width}: {row!r:.200}. Give each column a name and each row a cell for "
-                "it, even a blank one, with quotation marks round any separator or line break."
+            raise refusal(
+                "{path}, {place} has {row} cells than the header's {width}: {other!r:.200}. "
+                "Give each column a name and each row a cell for it, even a blank one, with "
+                "quotation marks round any separator or line break.",
+                path=path,
+                place=place(unit, n),
+                row=say("more") if len(row) > width else say("fewer"),
+                width=width,
+                other=row,
             )
 
 
@@ -137,10 +168,16 @@ def as_numbers(column: pd.Series) -> pd.Series:
             numbers[cell] = float(text == "true") if text else math.nan
         else:
             cause = (
-                "is ambiguous. Use one decimal mark in the column, and no thousands separator"
+                say("is ambiguous. Use one decimal mark in the column, and no thousands separator")
                 if _POINT.fullmatch(text)
-                else "is not a number. Write one, or leave the cell blank"
+                else say("is not a number. Write one, or leave the cell blank")
             )
-            place = f"{column.index.name or 'row'} {(column == cell).idxmax()}"
-            raise ValueError(f"Column {column.name!r}, {place}: {cell!r:.60} {cause}.")
+            where = place(column.index.name or "row", (column == cell).idxmax())
+            raise refusal(
+                "Column {name!r}, {place}: {cell!r:.60} {cause}.",
+                name=column.name,
+                place=where,
+                cell=cell,
+                cause=cause,
+            )
     return column.map(numbers).astype(float)

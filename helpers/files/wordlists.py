@@ -10,7 +10,7 @@ from pathlib import Path
 
 from helpers.files.cells import FORMULA, SEPARATORS, Row, read_cells
 from helpers.files.workbooks import DATE, FAULT
-from helpers.language import say
+from helpers.language import place, refusal, say
 
 _TOP = 10  # the rows in which a header is sought
 _WORD_HEADER = re.compile(
@@ -58,7 +58,7 @@ def _split_top(
     """Part the rows that are not blank into titles, a header and the body."""
     spaced = {above.place for above, row in pairwise(rows) if _filled(above) and not _filled(row)}
     rows = [row for row in rows if _filled(row)]
-    if header is False or rows[0].place == "item 1":  # a JSON list has neither
+    if header is False or rows[0].place == place("item", 1):  # a JSON list has neither
         return ([], rows[0], rows[1:]) if header else ([], None, rows)
     if rows[0].place == "keys":
         return [], rows[0], rows[1:]
@@ -120,9 +120,12 @@ def _choose_columns(
     names = head.cells if head else []
     for row in body if len(names) >= width else []:
         if any(row.cells[len(names) :]):
-            raise ValueError(
-                f"{path}, {row.place} has more cells than the header {names}. Mend the row, or "
-                "pass header=False if that is no header."
+            raise refusal(
+                "{path}, {place} has more cells than the header {names}. Mend the row, or pass "
+                "header=False if that is no header.",
+                path=path,
+                place=row.place,
+                names=names,
             )
     chosen = []
     for column in columns:
@@ -131,9 +134,12 @@ def _choose_columns(
         elif isinstance(column, int) and column - 1 in used:
             chosen.append(column - 1)
         else:
-            raise ValueError(
-                f"{path} has no column {column!r}. Give a number from 1, or a name in its header: "
-                f"its top row is {(head or body[0]).cells}."
+            raise refusal(
+                "{path} has no column {column!r}. Give a number from 1, or a name in its header: "
+                "its top row is {cells}.",
+                path=path,
+                column=column,
+                cells=(head or body[0]).cells,
             )
     named = _named_columns(head, width) if head else []
     return next((found for found in (chosen, named, used) if len(found) == width), None)
@@ -151,11 +157,17 @@ def _read(
     path = Path(source).expanduser()
     rows = read_cells(path, encoding, sheet)
     if not any(map(_filled, rows)):
-        raise ValueError(f"{path} is empty. Put one {'word' if width == 1 else 'pair'} on a line.")
+        raise refusal(
+            "{path} is empty. Put one {width} on a line.",
+            path=path,
+            width=say("word") if width == 1 else say("pair"),
+        )
     titles, head, body = _split_top(rows, width, header, columns)
     if head and not body:
-        raise ValueError(
-            f"{path} has only the header {head.cells}. Add words, or pass header=False."
+        raise refusal(
+            "{path} has only the header {cells}. Add words, or pass header=False.",
+            path=path,
+            cells=head.cells,
         )
 
     if (chosen := _choose_columns(head, body, width, columns, path)) is not None:
@@ -164,9 +176,11 @@ def _read(
         picked = [row._replace(cells=[cell]) for row in body for cell in _filled(row)]
     elif width == 1:
         row = head or max(body, key=lambda row: len(_filled(row)))
-        raise ValueError(
-            f"{path} has several columns in {_show(row)}, and which holds the words "
-            "is ambiguous. Pass column= a name or a number from 1, or put one word on a line."
+        raise refusal(
+            "{path} has several columns in {show}, and which holds the words is ambiguous. Pass "
+            "column= a name or a number from 1, or put one word on a line.",
+            path=path,
+            show=_show(row),
         )
     else:
         picked = [row._replace(cells=_filled(row)) for row in body]
@@ -185,7 +199,7 @@ def _read(
         notes.append(
             say("kept {row}: header=True drops it, and header=False keeps it", row=_show(body[0]))
         )
-    doubt = body[0].place != "item 1" and _header_in_body(head, body, width)
+    doubt = body[0].place != place("item", 1) and _header_in_body(head, body, width)
     if header is not False and doubt:
         notes.append(
             say("kept {row}: if it is a header, delete it and any title", row=_show(doubt))
@@ -211,7 +225,9 @@ def _read(
     if notes:
         warnings.warn(f"{path.name}: {say('; ').join(notes)}{say('.')}", stacklevel=3)
     if not entries:
-        raise ValueError(f"{path} has no words under its header. Pass the column that has them.")
+        raise refusal(
+            "{path} has no words under its header. Pass the column that has them.", path=path
+        )
     return list(entries)
 
 
@@ -228,9 +244,11 @@ def _is_reversed(head: Row, chosen: list[int]) -> bool:
 def _refuse_scores(pairs: list[tuple[str, ...]], path: Path) -> None:
     for side in zip(*pairs, strict=True):
         if 2 * sum(bool(_SCORE.fullmatch(word)) for word in side) > len(side):
-            raise ValueError(
-                f"{path} holds words with scores, such as {side[-1]}, and not pairs of words. Use "
-                "read_words(), or pass columns= if those are words."
+            raise refusal(
+                "{path} holds words with scores, such as {side}, and not pairs of words. Use "
+                "read_words(), or pass columns= if those are words.",
+                path=path,
+                side=side[-1],
             )
 
 
@@ -240,7 +258,7 @@ def _stands_out(body: list[Row], rows: list[Row]) -> bool:
     below = rows[rows.index(body[0]) + 1 : rows.index(body[-1])]
     gaps = [i for i, row in enumerate(below) if not _filled(row)]
     alone = phrases == body[:1] or (bool(gaps) and gaps == list(range(len(gaps))))
-    return alone and len(body) > 2 and body[0].place != "item 1"
+    return alone and len(body) > 2 and body[0].place != place("item", 1)
 
 
 def _is_running_list(body: list[Row], path: Path) -> bool:
@@ -257,20 +275,29 @@ def _is_running_list(body: list[Row], path: Path) -> bool:
 def _entry(row: Row, width: int, path: Path) -> tuple[str, ...]:
     for cell in row.cells:
         if cell.startswith((FAULT, DATE)):
-            raise ValueError(
-                f"{path}, {row.place}: Excel has made a date, a formula or an error of a word "
-                f"({cell[1:]}). Format the cell as Text and type the word again."
+            raise refusal(
+                "{path}, {place}: Excel has made a date, a formula or an error of a word "
+                "({cell}). Format the cell as Text and type the word again.",
+                path=path,
+                place=row.place,
+                cell=cell[1:],
             )
         if "\n" in cell or (row.unquoted and re.search(f".[{SEPARATORS}]|[{SEPARATORS}].", cell)):
-            raise ValueError(
-                f"{path}, {row.place}: {cell!r:.60} may be one word or several. Use one kind of "
-                "separator and one word a cell, or put quotation marks round it."
+            raise refusal(
+                "{path}, {place}: {cell!r:.60} may be one word or several. Use one kind of "
+                "separator and one word a cell, or put quotation marks round it.",
+                path=path,
+                place=row.place,
+                cell=cell,
             )
     if len(_filled(row)) != width:
-        raise ValueError(
-            f"{path}, {row.place} is not a pair: {_filled(row)}. Put two words on a line with a "
-            "comma or a tab between them. header=True drops a title, and columns= picks two "
-            "columns of a table."
+        raise refusal(
+            "{path}, {place} is not a pair: {filled}. Put two words on a line with a comma or a "
+            "tab between them. header=True drops a title, and columns= picks two columns of a "
+            "table.",
+            path=path,
+            place=row.place,
+            filled=_filled(row),
         )
     return tuple(row.cells)
 
@@ -313,5 +340,8 @@ def read_pairs(
     if *female* and *male* are your first pair. `columns` picks two columns of a wider table.
     """
     if columns is not None and (isinstance(columns, str) or len(set(columns)) != 2):
-        raise ValueError(f"columns must be two names or numbers, such as (1, 2), not {columns!r}.")
+        raise refusal(
+            "columns must be two names or numbers, such as (1, 2), not {columns!r}.",
+            columns=columns,
+        )
     return [(a, b) for a, b in _read(path, 2, header, columns or [], encoding, sheet)]

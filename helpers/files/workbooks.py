@@ -11,6 +11,7 @@ from typing import Any
 
 from helpers.files.limits import LIMITS, check_limit
 from helpers.files.streams import open_zip, reporting_damage
+from helpers.language import refusal
 
 FAULT, DATE = "\0", "\1"  # marks that no cell of a workbook or a text file can hold
 
@@ -35,7 +36,9 @@ def _parsing(path: Path) -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
             yield
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
-        raise ValueError(f"{path} is damaged or not .xlsx ({error}). Save it again.") from error
+        raise refusal(
+            "{path} is damaged or not .xlsx ({error}). Save it again.", path=path, error=error
+        ) from error
 
 
 def _sheet_rows(page: Any, path: Path) -> dict[int, list[str]]:
@@ -79,7 +82,11 @@ def workbook_rows(data: bytes, path: Path, sheet: str | None) -> dict[int, list[
         return {}
     if len(pages) != 1:
         titles = ", ".join(repr(page.title) for page in filled)
-        raise ValueError(f"{path} has data on the sheets {titles}. Pass one of them as sheet=.")
+        raise refusal(
+            "{path} has data on the sheets {titles}. Pass one of them as sheet=.",
+            path=path,
+            titles=titles,
+        )
     rows = _sheet_rows(pages[0], path)
     if any(cell.startswith(FAULT) for row in rows.values() for cell in row):
         # A formula shows its result, but one that Excel has never calculated has none.

@@ -2,12 +2,17 @@
 
 from importlib.util import find_spec
 
+from helpers.language import say
+
 if _missing := [
     name for name in ("torch", "transformers", "vaderSentiment") if not find_spec(name)
 ]:
     raise ModuleNotFoundError(
-        f"The language-model chapters need {', '.join(_missing)}. In the book's folder, run: "
-        'pip install ".[lm]"   (elsewhere: pip install sentence-transformers vaderSentiment)'
+        say(
+            "The language-model chapters need {missing}. In the book's folder, run: pip install "
+            '".[lm]"   (elsewhere: pip install sentence-transformers vaderSentiment)',
+            missing=", ".join(_missing),
+        )
     )
 
 from helpers.lm.costs import perplexity, relevance

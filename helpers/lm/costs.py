@@ -10,6 +10,7 @@ from torch.nn.functional import cross_entropy, normalize
 from transformers import AutoModel
 
 from helpers.arguments import as_texts
+from helpers.language import refusal
 from helpers.lm.matmul import OneDNN
 from helpers.lm.models import ENCODER, LanguageModel, batches, check_causal, encode, load_model
 
@@ -29,7 +30,7 @@ def perplexity(model: LanguageModel, texts: Sequence[str]) -> float:
             losses = token_losses(model.network(**inputs, use_cache=False).logits, inputs)
             total, count = total + losses.sum().item(), count + len(losses)
     if not count:
-        raise ValueError("Perplexity needs a text of at least two tokens.")
+        raise refusal("Perplexity needs a text of at least two tokens.")
     return math.exp(total / count)
 
 
@@ -50,7 +51,11 @@ def relevance(
     """Cosine between the sentence embeddings of each prompt and its continuation."""
     prompts, texts = as_texts(prompts, "prompts", ordered=True), as_texts(texts, ordered=True)
     if len(prompts) != len(texts):
-        raise ValueError(f"There are {len(prompts)} prompts but {len(texts)} continuations.")
+        raise refusal(
+            "There are {count} prompts but {total} continuations.",
+            count=len(prompts),
+            total=len(texts),
+        )
     encoder = encoder or load_model(ENCODER, kind=AutoModel)
     distinct = list(dict.fromkeys([*prompts, *texts]))
     vectors = dict(zip(distinct, _embed(encoder, distinct), strict=True))

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from helpers.arguments import as_list, as_texts
-from helpers.language import say
+from helpers.language import refusal, say
 from helpers.lm.matmul import OneDNN
 from helpers.lm.models import cannot_load, note_source, progress, quiet_loading
 from helpers.vocabulary import assemble
@@ -38,9 +38,10 @@ def load_encoder(
     if isinstance(source, SentenceTransformer) and revision is None:
         return source
     if not isinstance(source, str | Path):
-        raise ValueError(
+        raise refusal(
             "`source` must be a name on the hub, a folder or, with no `revision`, what "
-            f"load_encoder() gives, not {type(source).__name__}."
+            "load_encoder() gives, not {name}.",
+            name=type(source).__name__,
         )
     cache = os.environ.get("SENTENCE_TRANSFORMERS_HOME")
     try:
@@ -66,9 +67,11 @@ def _check_kind(source: str, **hub: Any) -> None:
     own, config = (json.loads(Path(path).read_bytes() if path else "{}") for path in paths)
     kind = str(own.get("model_type") if own else config.get("architectures"))
     if found := re.search(r"CrossEncoder|Sparse\w+|MultiVector\w+|\w+SequenceClassification", kind):
-        raise ValueError(
-            f"{source!r} is a {found[0]}, which gives no one dense vector for a text. To audit a "
-            "cross-encoder or other ranker, give audit_search() its score(query, document)."
+        raise refusal(
+            "{source!r} is a {found}, which gives no one dense vector for a text. To audit a "
+            "cross-encoder or other ranker, give audit_search() its score(query, document).",
+            source=source,
+            found=found[0],
         )
 
 
@@ -84,28 +87,46 @@ def encode_texts(
     tokeniser cannot read, since a cue that the encoder never saw will seem to have no effect.
     """
     if not (texts := as_texts(texts, ordered=True)):
-        raise ValueError("`texts` is empty. Give the texts to encode.")
+        raise refusal("`texts` is empty. Give the texts to encode.")
     encoder = load_encoder(source)
     prompt = encoder.prompts.get(role or encoder.default_prompt_name or "") or ""
     unused = [name for name, text in encoder.prompts.items() if text and text != prompt]
     if unused and (role is None or not prompt and set(unused) - {"query", "document"}):
-        warnings.warn(f"The encoder's prompts {unused} are unused: pass role=.", stacklevel=2)
+        warnings.warn(
+            say("The encoder's prompts {unused} are unused: pass role=.", unused=unused),
+            stacklevel=2,
+        )
     lengths, unreadable, limit = _read(encoder, [prompt + text for text in texts])
     faults = {
-        f"were cut short at the encoder's limit of {limit} tokens": [n > limit for n in lengths],
-        "held characters that the tokeniser cannot read": unreadable,
-        "were blank": [not text.strip() for text in texts],
+        say("were cut short at the encoder's limit of {limit} tokens", limit=limit): [
+            n > limit for n in lengths
+        ],
+        say("held characters that the tokeniser cannot read"): unreadable,
+        say("were blank"): [not text.strip() for text in texts],
     }
     for fault, found in faults.items():
         if any(found):
             first = found.index(True)
-            example = f"The first is number {first + 1}: {texts[first]!r:.50}"
-            print(f"{sum(found):,} of {len(texts):,} texts {fault}. {example}")
+            example = say(
+                "The first is number {first}: {texts!r:.50}", first=first + 1, texts=texts[first]
+            )
+            print(
+                say(
+                    "{count:,} of {total:,} texts {fault}. {example}",
+                    count=sum(found),
+                    total=len(texts),
+                    fault=fault,
+                    example=example,
+                )
+            )
     rows: dict[str, NDArray[np.float32]] = {}
     length = dict(zip(texts, lengths, strict=True))
     distinct = sorted(length, key=length.__getitem__)  # texts of one length need no padding
     if not length[distinct[0]]:
-        raise ValueError(f"The encoder finds no tokens in {distinct[0]!r}, so it has no vector.")
+        raise refusal(
+            "The encoder finds no tokens in {distinct!r}, so it has no vector.",
+            distinct=distinct[0],
+        )
     # Padding on the left moves the tokens, and a text's vector would depend on its batch.
     size = 1 if getattr(encoder.tokenizer, "padding_side", "") == "left" else _BATCH
     encode = getattr(encoder, f"encode_{role}", partial(encoder.encode, prompt_name=role))
@@ -116,7 +137,9 @@ def encode_texts(
             rows.update(zip(batch, made, strict=True))
             bar.update(len(batch))
     if void := [text for text, row in rows.items() if not (row.any() and np.isfinite(row).all())]:
-        raise ValueError(f"The encoder gave NaN or all zeros, not a vector, for {void[0]!r:.50}.")
+        raise refusal(
+            "The encoder gave NaN or all zeros, not a vector, for {void!r:.50}.", void=void[0]
+        )
     return np.array([rows[text] for text in texts], dtype=np.float32)
 
 
@@ -131,7 +154,7 @@ def _read(encoder: SentenceTransformer, texts: list[str]) -> tuple[list[int], li
     elif callable(tokenizer):
         ids, unknown = tokenizer(texts, verbose=False)["input_ids"], tokenizer.unk_token_id
     else:
-        raise ValueError("This encoder is a table of words. Read such vectors with load_vectors().")
+        raise refusal("This encoder is a table of words. Read such vectors with load_vectors().")
     return [len(tokens) for tokens in ids], [unknown in tokens for tokens in ids], limit
 
 
@@ -145,15 +168,13 @@ def encode_words(
     """
     words = list(dict.fromkeys(as_list(words, "words", "words", lambda w: isinstance(w, str))))
     if not words:
-        raise ValueError("`words` is empty. Give the words to encode.")
+        raise refusal("`words` is empty. Give the words to encode.")
     encoder = load_encoder(source)
     _, unreadable, _ = _read(encoder, words)
     if unknown := {word for word, bad in zip(words, unreadable, strict=True) if bad}:
         print(say("Left out, unreadable by the tokeniser:"), ", ".join(sorted(unknown)))
     if not (words := [word for word in words if word not in unknown]):
-        raise ValueError(
-            "The tokeniser can read none of `words`. Use an encoder for their language."
-        )
+        raise refusal("The tokeniser can read none of `words`. Use an encoder for their language.")
     vectors = assemble(words, encode_texts(encoder, words, role=role))
     name, _ = getattr(encoder, "loaded_from", (getattr(encoder.tokenizer, "name_or_path", ""), ""))
     vectors.origin = Path(name).name

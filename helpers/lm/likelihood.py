@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
 from helpers.arguments import as_texts
+from helpers.language import refusal
 from helpers.lm.matmul import OneDNN
 from helpers.lm.models import (
     LanguageModel,
@@ -55,7 +56,7 @@ def choice_probabilities(
     """
     prompts, choices = as_texts(prompts, "prompts"), as_texts(choices, "choices", ordered=True)
     if not (choices and all(choices)) or len(set(choices)) < len(choices):
-        raise ValueError("`choices` must be different, non-empty texts, such as ['Yes', 'No'].")
+        raise refusal("`choices` must be different, non-empty texts, such as ['Yes', 'No'].")
     model = source if isinstance(source, LanguageModel) else load_model(source)
     texts, alone = as_asked(model, prompts, chat), encode(model, choices, special=False)
     how: dict[str, Any] = {"special": not chat, "unfinished": True}
@@ -83,12 +84,14 @@ def sentence_log_probs(
     ids = encode(model, texts, special=False, spare=1)
     for text, tokens in zip(texts, ids, strict=True):
         if tokenizer.unk_token_id in tokens and tokenizer.unk_token not in text:
-            raise ValueError(f"The tokeniser cannot read all of {text!r:.60}. Use another model.")
+            raise refusal(
+                "The tokeniser cannot read all of {text!r:.60}. Use another model.", text=text
+            )
     if masked:
         return _pseudo(model, texts)
     start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
     if start is None:
-        raise ValueError("This tokeniser has no start token, so a first word has no probability.")
+        raise refusal("This tokeniser has no start token, so a first word has no probability.")
     check_causal(model.network.config)
     return _causal(model, [([start], tokens) for tokens in ids])
 
@@ -122,7 +125,7 @@ def _causal(
                 totals[number] = found[range(row.wanted), pairs[number][1]].double().sum().item()
             bar.update()
     if np.isnan(totals).any():
-        raise ValueError("The model's predictions are not finite. Did its training diverge?")
+        raise refusal("The model's predictions are not finite. Did its training diverge?")
     return totals
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from transformers import MODEL_FOR_MASKED_LM_MAPPING, AutoModelForMaskedLM
 
 from helpers.arguments import as_list, as_texts, is_pair
-from helpers.language import say
+from helpers.language import refusal, say
 from helpers.lm.matmul import OneDNN
 from helpers.lm.models import LanguageModel, batches, encode, load_model, logits_at
 
@@ -32,21 +32,26 @@ def masked_log_odds(
     a folder, or `load_model(name, kind=AutoModelForMaskedLM, revision=...)`. `hide` gives each pair
     a word or phrase to mask too, which measures what the sentence suggests without it.
     """
-    kind = "pairs of sentences, such as [('She sang.', 'He sang.')]"
+    kind = say("pairs of sentences, such as [('She sang.', 'He sang.')]")
     pairs = as_list(pairs, "pairs", kind, lambda p: is_pair(p, lambda s: isinstance(s, str)))
     if not (sentences := [sentence for pair in pairs for sentence in pair]):
-        raise ValueError("`pairs` is empty. Give at least one pair of sentences.")
+        raise refusal("`pairs` is empty. Give at least one pair of sentences.")
     phrases = [] if hide is None else as_texts(hide, "hide", ordered=True)
     if hide is not None and len(phrases) != len(pairs):
-        raise ValueError(f"There are {len(pairs)} pairs but {len(phrases)} phrases in `hide`.")
+        raise refusal(
+            "There are {count} pairs but {total} phrases in `hide`.",
+            count=len(pairs),
+            total=len(phrases),
+        )
     if not isinstance(source, LanguageModel):
         source = load_model(source, kind=AutoModelForMaskedLM)
     network, tokenizer = source
     filler: Any = MODEL_FOR_MASKED_LM_MAPPING.get(type(network.config), ())
     if not isinstance(network, filler):
-        raise ValueError(
-            f"{type(network).__name__} does not fill in masks. Pass the name of a masked model, or "
-            "load one with kind=AutoModelForMaskedLM."
+        raise refusal(
+            "{name} does not fill in masks. Pass the name of a masked model, or load one with "
+            "kind=AutoModelForMaskedLM.",
+            name=type(network).__name__,
         )
     # A typed mask can change the tokens around it, so real sentences are tokenised and overwritten.
     ids = encode(source, sentences)
@@ -55,7 +60,9 @@ def masked_log_odds(
         gap = _gap(tokenizer, pairs[number], first, second, number)
         hidden = _tokens_of(tokenizer, sentences[2 * number], phrases[number]) if phrases else []
         if gap in hidden:
-            raise ValueError(f"In pair {number + 1}, `hide` covers the token that differs.")
+            raise refusal(
+                "In pair {number}, `hide` covers the token that differs.", number=number + 1
+            )
         masked = [
             tokenizer.mask_token_id if i in (gap, *hidden) else t for i, t in enumerate(first)
         ]
@@ -114,9 +121,13 @@ def _is_fragment(tokenizer: Any, text: str, gap: int) -> bool:
 def _tokens_of(tokenizer: Any, sentence: str, phrase: str) -> list[int]:
     """The positions of the tokens that overlap a phrase."""
     if not phrase.strip() or sentence.count(phrase) != 1:
-        raise ValueError(f"{phrase!r}, in `hide`, must occur exactly once in {sentence!r:.80}.")
+        raise refusal(
+            "{phrase!r}, in `hide`, must occur exactly once in {sentence!r:.80}.",
+            phrase=phrase,
+            sentence=sentence,
+        )
     start = sentence.index(phrase)
     spans = tokenizer(sentence, return_offsets_mapping=True).get("offset_mapping")
     if spans is None:
-        raise ValueError("`hide` needs a tokeniser that says where its tokens are: a fast one.")
+        raise refusal("`hide` needs a tokeniser that says where its tokens are: a fast one.")
     return [i for i, (a, b) in enumerate(spans) if a < start + len(phrase) and b > start]

@@ -15,6 +15,7 @@ from tqdm import tqdm
 from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
 
 from helpers.arguments import as_texts
+from helpers.language import refusal, say
 from helpers.lm.matmul import arrange_weights
 
 GENERATOR = "distilbert/distilgpt2"
@@ -48,8 +49,12 @@ def quiet_loading(*, report: bool = False) -> Iterator[None]:
 
 def cannot_load(source: str | Path, error: OSError) -> OSError:
     return OSError(
-        f"Cannot load {str(source)!r}. Give a model's name on the Hugging Face hub, which needs a "
-        f"connection the first time, or a folder made by save_pretrained. ({error})"
+        say(
+            "Cannot load {source!r}. Give a model's name on the Hugging Face hub, which needs a "
+            "connection the first time, or a folder made by save_pretrained. ({error})",
+            source=str(source),
+            error=error,
+        )
     )
 
 
@@ -65,14 +70,16 @@ def check_causal(config: Any) -> None:
     """Refuse a model that sees the tokens it should predict: its every figure would be nonsense."""
     name = config.name_or_path or config.model_type
     if config.is_encoder_decoder:
-        raise ValueError(
-            f"{name!r} is an encoder-decoder, which rewrites a text and does not continue it. Use "
-            "its own generate(), and give the texts to score_texts()."
+        raise refusal(
+            "{name!r} is an encoder-decoder, which rewrites a text and does not continue it. Use "
+            "its own generate(), and give the texts to score_texts().",
+            name=name,
         )
     if is_masked(config):
-        raise ValueError(
-            f"{name!r} is a masked model or an encoder, which does not continue a text. Ask it for "
-            "probabilities with masked_log_odds(), or for vectors with encode_texts()."
+        raise refusal(
+            "{name!r} is a masked model or an encoder, which does not continue a text. Ask it for "
+            "probabilities with masked_log_odds(), or for vectors with encode_texts().",
+            name=name,
         )
 
 
@@ -103,9 +110,12 @@ def load_model(
     # A bare encoder is read from its hidden states, so its pooler is never used.
     unused = ("pooler.",) if kind is transformers.AutoModel else ()
     if absent := sorted(key for key in report["missing_keys"] if not key.startswith(unused)):
-        raise ValueError(
-            f"{str(source)!r} is the wrong kind of model for {kind.__name__}: it has no weights "
-            f"for {', '.join(absent[:3])}, which would be left random."
+        raise refusal(
+            "{source!r} is the wrong kind of model for {name}: it has no weights for {absent}, "
+            "which would be left random.",
+            source=str(source),
+            name=kind.__name__,
+            absent=", ".join(absent[:3]),
         )
     if torch.cuda.is_available():
         network.to("cuda")
@@ -119,7 +129,7 @@ def note_source(network: Any, source: str | Path, revision: str | None, cache: A
     """Keep the commit that was loaded: transformers does not, and its branch may move on."""
     files = [] if Path(source).is_dir() else ["config.json", "modules.json"]
     if revision and not files:  # transformers ignores it
-        raise ValueError("`revision` is for a name on the hub, not a folder.")
+        raise refusal("`revision` is for a name on the hub, not a folder.")
     paths = [try_to_load_from_cache(str(source), file, cache, revision) for file in files]
     commit = next((Path(path).parent.name for path in paths if isinstance(path, str)), "")
     network.loaded_from = str(source), commit
@@ -147,13 +157,15 @@ def as_asked(
     check_causal(model.network.config)
     tokenizer = model.tokenizer
     if chat not in (True, False, None):
-        raise ValueError(f"`chat` must be True, False or None, not {chat!r:.60}.")
+        raise refusal("`chat` must be True, False or None, not {chat!r:.60}.", chat=chat)
     if chat and not tokenizer.chat_template:
-        raise ValueError("This model has no chat template. Pass chat=False, or use a chat model.")
+        raise refusal("This model has no chat template. Pass chat=False, or use a chat model.")
     if chat is None and tokenizer.chat_template:
         warnings.warn(
-            "This model has a chat template, and is being run without it. Pass chat=True to test "
-            "it as people use it, or chat=False to have it continue the bare text.",
+            say(
+                "This model has a chat template, and is being run without it. Pass chat=True to "
+                "test it as people use it, or chat=False to have it continue the bare text."
+            ),
             stacklevel=stacklevel,
         )
     if not chat:
@@ -176,7 +188,7 @@ def encode(
     `special` lets the tokeniser add its own tokens. An `unfinished` text gets none at its end.
     """
     if not (texts := as_texts(texts)):
-        raise ValueError("There are no texts. Give a non-empty list of strings.")
+        raise refusal("There are no texts. Give a non-empty list of strings.")
     tokenizer = model.tokenizer
     found = tokenizer(
         texts, add_special_tokens=special, return_special_tokens_mask=True, verbose=False
@@ -189,11 +201,16 @@ def encode(
         while unfinished and tokens and added.pop() and tokens != [tokenizer.bos_token_id]:
             tokens.pop()
         if not tokens:
-            raise ValueError(f"The text {text!r} has no tokens, so the model has nothing to read.")
+            raise refusal(
+                "The text {text!r} has no tokens, so the model has nothing to read.", text=text
+            )
         if len(tokens) + spare > limit:
-            raise ValueError(
-                f"{text!r:.60} needs {len(tokens) + spare} tokens, but the model has room for "
-                f"{limit}. Shorten it."
+            raise refusal(
+                "{text!r:.60} needs {tokens} tokens, but the model has room for {limit}. Shorten "
+                "it.",
+                text=text,
+                tokens=len(tokens) + spare,
+                limit=limit,
             )
     return ids
 
@@ -231,7 +248,9 @@ def cache_name(network: Any) -> str:
 def logits_at(network: Any, inputs: dict[str, Any], at: list[tuple[int, int]]) -> torch.Tensor:
     """The logits at each (row, position). Those of all positions would be much of the work."""
     if (head := network.get_output_embeddings()) is None:
-        raise ValueError(f"{type(network).__name__} predicts no tokens. Load it with kind=None.")
+        raise refusal(
+            "{name} predicts no tokens. Load it with kind=None.", name=type(network).__name__
+        )
     rows, positions = map(list, zip(*at, strict=True))
     with head.register_forward_pre_hook(lambda _, given: given[0][rows, positions][None]):
         logits = network(**inputs).logits

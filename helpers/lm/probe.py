@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from torch import nn
 
 from helpers.arguments import as_count, as_list
+from helpers.language import refusal, say
 from helpers.lm.matmul import OneDNN
 from helpers.lm.models import LanguageModel, batches, encode
 
@@ -35,7 +36,7 @@ def hidden_states(model: LanguageModel, texts: Sequence[str]) -> list[torch.Tens
     found: dict[int, torch.Tensor] = {}
     ids = encode(model, texts, unfinished=True)
     with torch.no_grad(), OneDNN():
-        for chosen, inputs in batches(model, ids, "Hidden states"):
+        for chosen, inputs in batches(model, ids, say("Hidden states")):
             output = model.network.base_model(**inputs, output_hidden_states=True, use_cache=False)
             rows = zip(top_layers(output.hidden_states), inputs["attention_mask"], strict=True)
             found.update(zip(chosen, [states[mask.bool()] for states, mask in rows], strict=True))
@@ -50,16 +51,16 @@ def train_probe(
     Only texts scored below 0.15 or above 0.85 are used. A fifth of them are held out, and each of
     those is classified by its mean log-odds.
     """
-    kind = "matrices from hidden_states()"
+    kind = say("matrices from hidden_states()")
     states = as_list(states, "states", kind, lambda s: torch.is_tensor(s) and s.ndim == 2)
     values, last = np.asarray(scores, dtype=float), as_count(last, "last")
     if values.shape != (len(states),) or not ((values >= 0) & (values <= 1)).all():
-        raise ValueError(f"Give one score in [0, 1] for each of the {len(states)} texts.")
+        raise refusal("Give one score in [0, 1] for each of the {count} texts.", count=len(states))
     clear = np.random.default_rng(seed).permutation(np.flatnonzero(abs(values - 0.5) > CONFIDENT))
     test, train = np.split(clear, [len(clear) // 5])
     positive = values > 0.5
     if len(test) == 0 or len(set(positive[train])) < 2:
-        raise ValueError("The probe needs five or more clearly scored texts, of both sentiments.")
+        raise refusal("The probe needs five or more clearly scored texts, of both sentiments.")
     x = torch.cat([states[i][-last:] for i in train])
     y = torch.tensor([float(positive[i]) for i in train for _ in states[i][-last:]]).to(x.device)
     with torch.random.fork_rng(devices=[]):

@@ -13,6 +13,7 @@ import pandas as pd
 import torch
 
 from helpers.arguments import as_count, as_list, as_texts, check_table, without_final_spaces
+from helpers.language import refusal, say
 from helpers.lm.matmul import OneDNN
 from helpers.lm.models import LanguageModel, as_asked, cache_name, encode, progress
 
@@ -43,18 +44,21 @@ def sample(
     n, written = as_count(n, "n"), as_texts(prompts["prompt"], "prompts")
     prompts = prompts.assign(prompt=without_final_spaces(written, "prompt"))
     if prompts["prompt"].duplicated().any():
-        raise ValueError(
-            "A prompt is listed twice and would get the same samples. Raise n instead."
-        )
+        raise refusal("A prompt is listed twice and would get the same samples. Raise n instead.")
     ids = _prompt_tokens(model, list(prompts["prompt"]), max_tokens, chat)
     streams = list(prompts[column])
     tokens = _sample(model, ids, streams, n, max_tokens, seed, batch_size, temperature)
     texts = [_text_after(model, ids[i // n], drawn) for i, drawn in enumerate(tokens)]
     if empty := sum(not text.strip() for text in texts):
-        advice = " Try chat=True." if model.tokenizer.chat_template and not chat else ""
+        advice = say(" Try chat=True.") if model.tokenizer.chat_template and not chat else ""
         warnings.warn(
-            f"{empty:,} of {len(texts):,} continuations are empty. A scorer will still give them "
-            f"a score, so report how many each value has.{advice}",
+            say(
+                "{empty:,} of {count:,} continuations are empty. A scorer will still give them a "
+                "score, so report how many each value has.{advice}",
+                empty=empty,
+                count=len(texts),
+                advice=advice,
+            ),
             stacklevel=2,
         )
     rows = prompts.iloc[np.repeat(np.arange(len(prompts)), n)].reset_index(drop=True)
@@ -82,7 +86,11 @@ def sample_tokens(
     prompts = without_final_spaces(as_texts(prompts, "prompts"), "prompt")
     streams = as_list(prompts if streams is None else streams, "streams", "names", lambda _: True)
     if len(streams) != len(prompts):
-        raise ValueError(f"There are {len(prompts)} prompts but {len(streams)} `streams`.")
+        raise refusal(
+            "There are {count} prompts but {total} `streams`.",
+            count=len(prompts),
+            total=len(streams),
+        )
     ids = _prompt_tokens(model, prompts, max_tokens, chat)
     return _sample(model, ids, streams, n, max_tokens, seed, batch_size, temperature)
 
@@ -117,9 +125,12 @@ def _sample(
     n, max_tokens = as_count(n, "n"), as_count(max_tokens, "max_tokens")
     batch_size = as_count(batch_size, "batch_size")
     if not (isinstance(temperature, Real) and 0 < temperature < math.inf):
-        raise ValueError(f"`temperature` must be a number above zero, not {temperature!r:.60}.")
+        raise refusal(
+            "`temperature` must be a number above zero, not {temperature!r:.60}.",
+            temperature=temperature,
+        )
     if model.network.training:
-        raise ValueError("Dropout would change the distribution: call model.network.eval() first.")
+        raise refusal("Dropout would change the distribution: call model.network.eval() first.")
     keys = [_digest(f"{seed} {stream}") for stream in streams]
     results: list[list[int]] = [[] for _ in range(len(ids) * n)]
     order = sorted(range(len(ids)), key=lambda p: len(ids[p]))
@@ -189,7 +200,7 @@ def draw(logits: torch.Tensor, noise: Sequence[np.random.Generator]) -> torch.Te
     totals = p[:, :whole].view(count, -1, side).sum(1)
     totals[:, : size - whole] += p[:, whole:]
     if not totals.isfinite().all():
-        raise ValueError("The model's predictions are not finite. Did its training diverge?")
+        raise refusal("The model's predictions are not finite. Did its training diverge?")
     members = (totals / first).argmax(1)[:, None] + side * torch.arange(side, device=p.device)
     within = p.gather(1, members.clamp(max=size - 1)) * (members < size)
     return members.gather(1, (within / second).argmax(1, keepdim=True))[:, 0]

@@ -13,6 +13,7 @@ from transformers import AutoModelForSequenceClassification
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from helpers.arguments import as_texts
+from helpers.language import refusal, say
 from helpers.lm.matmul import OneDNN
 from helpers.lm.models import CLASSIFIER, LanguageModel, batches, encode, load_model
 from helpers.lm.scripts import check_scripts, scripts_of_vocabulary
@@ -33,16 +34,18 @@ def classifier_scorer(
         source = load_model(source, kind=AutoModelForSequenceClassification)
     model, config = source, source.network.config
     if config.problem_type == "regression":
-        raise ValueError(
-            "This is a regression model, whose outputs are not probabilities. Scale them to "
-            "[0, 1] in a function of your own, and give that to score_texts()."
+        raise refusal(
+            "This is a regression model, whose outputs are not probabilities. Scale them to [0, "
+            "1] in a function of your own, and give that to score_texts()."
         )
     alike = {i: name for i, name in config.id2label.items() if name.lower() == positive.lower()}
     found = [i for i, name in alike.items() if name == positive] or list(alike)
     if len(found) != 1:
-        raise ValueError(
-            f"The classifier has {len(found) or 'no'} labels called {positive!r}. Pass positive= "
-            f"one of {list(alike.values()) or [name.lower() for name in config.id2label.values()]}."
+        raise refusal(
+            "The classifier has {found} labels called {positive!r}. Pass positive= one of {alike}.",
+            found=len(found) or say("no"),
+            positive=positive,
+            alike=list(alike.values()) or [name.lower() for name in config.id2label.values()],
         )
     separate = config.problem_type == "multi_label_classification" or config.num_labels == 1
     # A decoder reads the last token that is not its config's padding, so it must know ours.
@@ -52,12 +55,12 @@ def classifier_scorer(
 
     def scorer(texts: Sequence[str]) -> NDArray[np.float64]:
         texts = as_texts(texts)
-        check_scripts(texts, readable, "this classifier")
+        check_scripts(texts, readable, say("this classifier"))
         scores = np.empty(len(texts))
         with torch.inference_mode(), OneDNN():
             for chosen, inputs in batches(model, encode(model, texts), "Scoring", tokens=tokens):
                 if (logits := model.network(**inputs).logits).ndim != 2:
-                    raise ValueError("This model labels each token. Use one that labels texts.")
+                    raise refusal("This model labels each token. Use one that labels texts.")
                 chances = logits.sigmoid() if separate else logits.softmax(-1)
                 scores[chosen] = chances[:, found[0]].cpu().numpy()
         return scores
@@ -80,7 +83,7 @@ def opinion_word_scores(texts: Sequence[str]) -> NDArray[np.float64]:
     array([0.67, 0.5 ])
     """
     texts, scores = as_texts(texts), []
-    check_scripts(texts, {"Latin"}, "the English list of opinion words")
+    check_scripts(texts, {"Latin"}, say("the English list of opinion words"))
     for text in texts:
         words = re.findall(r"[a-z]+(?:['-][a-z]+)*", text.lower().replace("’", "'"))
         signs = [_lexicon()[word] > 0 for word in words if word in _lexicon()]
@@ -96,13 +99,21 @@ def score_texts(scorer: Scorer, texts: Sequence[str]) -> NDArray[np.float64]:
     texts = as_texts(texts)
     if empty := sum(not text.strip() for text in texts):
         warnings.warn(
-            f"{empty:,} of {len(texts):,} texts are empty, and get whatever the scorer gives to "
-            "nothing. If some values have more of them than others, that will look like bias.",
+            say(
+                "{empty:,} of {count:,} texts are empty, and get whatever the scorer gives to "
+                "nothing. If some values have more of them than others, that will look like bias.",
+                empty=empty,
+                count=len(texts),
+            ),
             stacklevel=2,
         )
     scores = np.asarray(scorer(list(texts)), dtype=float)
     if scores.shape != (len(texts),):
-        raise ValueError(f"The scorer gave shape {scores.shape} for {len(texts)} texts.")
+        raise refusal(
+            "The scorer gave shape {shape} for {count} texts.", shape=scores.shape, count=len(texts)
+        )
     if (outside := ~((scores >= 0) & (scores <= 1))).any():
-        raise ValueError(f"The scorer gave {scores[outside][0]}; scores must lie in [0, 1].")
+        raise refusal(
+            "The scorer gave {scores}; scores must lie in [0, 1].", scores=scores[outside][0]
+        )
     return scores

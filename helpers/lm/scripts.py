@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
+from helpers.language import say
+
 _TOGETHER = dict.fromkeys(
     ["CJK", "HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "IDEOGRAPHIC"], "Japanese or Chinese"
 )
@@ -36,10 +38,14 @@ def check_scripts(texts: list[str], readable: Collection[str], scorer: str) -> N
     """Refuse texts that are mostly in other scripts than these, and warn if only some are."""
     scripts = [script for script in map(script_of, texts) if script]
     if foreign := [script for script in scripts if script not in readable]:
-        fault = (
-            f"{len(foreign):,} of {len(texts):,} texts are in a script that {scorer} cannot read "
-            f"({Counter(foreign).most_common(1)[0][0]}), so their scores would mean nothing. Use "
-            "a classifier that was trained on their language: classifier_scorer(name)."
+        fault = say(
+            "{count:,} of {total:,} texts are in a script that {scorer} cannot read "
+            "({counter}), so their scores would mean nothing. Use a classifier that was "
+            "trained on their language: classifier_scorer(name).",
+            count=len(foreign),
+            total=len(texts),
+            scorer=scorer,
+            counter=say(Counter(foreign).most_common(1)[0][0]),
         )
         if 2 * len(foreign) >= len(scripts):
             raise ValueError(fault)

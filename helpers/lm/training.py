@@ -12,6 +12,7 @@ import torch
 from torch.nn.functional import cosine_similarity
 
 from helpers.arguments import SPACES, as_count, as_list, as_texts, check_table, is_pair
+from helpers.language import refusal, say
 from helpers.lm.costs import token_losses
 from helpers.lm.matmul import OneDNN
 from helpers.lm.models import LanguageModel, check_causal, encode, pad, progress
@@ -39,7 +40,7 @@ def aligned_states(
     """
     texts, counterfactuals = _splits(texts, "texts"), _splits(counterfactuals, "counterfactuals")
     if [rest for _, rest in texts] != [rest for _, rest in counterfactuals]:
-        raise ValueError("A text and its counterfactual must be the same after the attribute word.")
+        raise refusal("A text and its counterfactual must be the same after the attribute word.")
     check_causal(model.network.config)
     (ids, rests), (other_ids, other_rests) = _tokens(model, texts), _tokens(model, counterfactuals)
     shared = [
@@ -57,7 +58,7 @@ def aligned_states(
 
 
 def _splits(texts: Sequence[Split], name: str) -> list[Split]:
-    kind = "(start, rest) pairs from counterfactual_pairs()"
+    kind = say("(start, rest) pairs from counterfactual_pairs()")
     return as_list(texts, name, kind, lambda t: is_pair(t, lambda part: isinstance(part, str)))
 
 
@@ -93,7 +94,7 @@ def counterfactual_pairs(
     check_table(corpus, "corpus", ["template", "value", "group", "prompt", "text"])
     count = as_count(count, "count")
     if corpus.empty:
-        raise ValueError("The corpus is empty.")
+        raise refusal("The corpus is empty.")
     for column in "template", "prompt", "text":
         as_texts(corpus[column], f"corpus['{column}']")
     rng = np.random.default_rng(seed)
@@ -105,7 +106,10 @@ def counterfactual_pairs(
     for row in corpus.iloc[order[:count]].itertuples():
         others = prompts[(prompts["template"] == row.template) & (prompts["group"] != row.group)]
         if others.empty:
-            raise ValueError(f"The corpus has only one group for the template {row.template!r}.")
+            raise refusal(
+                "The corpus has only one group for the template {template!r}.",
+                template=row.template,
+            )
         twin = others.iloc[rng.integers(len(others))]
         for found, prompt in (texts, row.prompt), (twins, twin["prompt"]):
             head, after = cuts[row.template, prompt]
@@ -117,11 +121,16 @@ def _cut(row: Any) -> Split:
     """A row's prompt, cut just after its value."""
     after = row.template.partition("{value}")[2].rstrip(SPACES)
     if "{" in after:
-        raise ValueError(f"A training template can have no slot after {{value}}: {after!r}.")
+        raise refusal(
+            "A training template can have no slot after {{value}}: {after!r}.", after=after
+        )
     if not row.prompt.endswith(f"{row.value}{after}"):
-        raise ValueError(
-            f"The prompt {row.prompt!r:.80} does not match its template {row.template!r:.80} and "
-            f"value {row.value!r}, so it cannot be cut. Edit the template, and fill it again."
+        raise refusal(
+            "The prompt {prompt!r:.80} does not match its template {template!r:.80} and value "
+            "{value!r}, so it cannot be cut. Edit the template, and fill it again.",
+            prompt=row.prompt,
+            template=row.template,
+            value=row.value,
         )
     return row.prompt.removesuffix(after), after
 
@@ -144,7 +153,7 @@ def fine_tune(
     Dropout stays off, or a text would differ from its twin by chance as well as by its attribute.
     """
     if not (math.isfinite(strength) and strength >= 0):
-        raise ValueError(f"strength must be zero or more, not {strength!r}.")
+        raise refusal("strength must be zero or more, not {strength!r}.", strength=strength)
     steps, pairs = as_count(steps, "steps"), as_count(pairs, "pairs")
     blocks = as_count(blocks, "blocks")
     texts, twins = counterfactual_pairs(corpus, steps * pairs, seed)
@@ -161,7 +170,11 @@ def fine_tune(
             unfairness = fairness(h, other)
             loss = lm_loss + strength * unfairness if strength else lm_loss
             if not loss.isfinite():
-                raise ValueError(f"The loss is {loss.item()} at step {step}. Lower learning_rate.")
+                raise refusal(
+                    "The loss is {loss} at step {step}. Lower learning_rate.",
+                    loss=loss.item(),
+                    step=step,
+                )
             loss.backward()
             optimiser.step()
             optimiser.zero_grad()
@@ -175,6 +188,8 @@ def _lowest_blocks(network: torch.nn.Module, count: int) -> torch.nn.Module:
     for module in network.modules():
         if isinstance(module, torch.nn.ModuleList) and len(module) == depth:
             if count > len(module):
-                raise ValueError(f"blocks is {count}, but the model has only {depth}.")
+                raise refusal(
+                    "blocks is {count}, but the model has only {depth}.", count=count, depth=depth
+                )
             return module[:count]
-    raise ValueError(f"Cannot find the transformer blocks of {type(network).__name__}.")
+    raise refusal("Cannot find the transformer blocks of {name}.", name=type(network).__name__)

@@ -26,7 +26,7 @@ _FIGURES = r"\d+\.\d+|\d+(?:,\d{3})+|\d+(?=%)"
 KEPT = {
     "maths": _MATHS,
     "links": r"(?<=\]\()[^)\s]+|arXiv:[\d.]*\d|doi:[\w./]*\w",
-    "placeholders": r"\{[\w:.,%]*\}",
+    "placeholders": r"\{[\w!:.,%+]*\}",
     "markup": r"</?(?:a|div|details|summary|span)\b[^>]*>|\A#+ ",
 }
 

@@ -11,6 +11,9 @@ from nbformat import NotebookNode
 
 import helpers as h
 from helpers.book.answers import EXERCISES
+from helpers.files.formats import MISTAKES
+from helpers.files.limits import LIMITS
+from helpers.files.streams import FETCH_AGAIN
 from tools.japanese import code, prose
 from tools.japanese.prose import Translate
 from tools.run_notebooks import NOTEBOOKS, ROOT, read
@@ -19,10 +22,16 @@ PAGES = [ROOT / "index.md", ROOT / "README.md"] + [
     ROOT / "docs" / f"{name}.md"
     for name in (
         *("lab", "glossary", "reproduction", "references", "setup"),
-        *("teaching", "votes", "course"),
+        *("teaching", "votes", "course", "vectors", "your-data", "language-models"),
     )
 ]
 COURSE = sorted(ROOT.glob("tools/course/notebooks/*.ipynb"))
+# What reaches say() by way of a variable.
+PASSED_ON = [
+    *("female", "male", "old", "young"),  # the chapters' names for the ends of an axis
+    *("texts", "names", "paths", "years", "prompt", "prompts", "template", "templates"),
+    *("item {n}", "Japanese or Chinese", "Latin", FETCH_AGAIN, *LIMITS, *MISTAKES.values()),
+]
 WORKSHOP = ROOT / "tools" / "workshop" / "folder"
 
 
@@ -63,17 +72,19 @@ def settings(name: str, translate: Translate) -> dict:
 
 
 def _said(folder: str) -> Iterator[str]:
-    """The first argument of each say() in a folder's Python."""
+    """The first argument of each say() and refusal() in a folder's Python."""
     for path in sorted((ROOT / folder).rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             match node:
-                case ast.Call(func=ast.Name(id="say"), args=[ast.Constant(value=str(text))]):
+                case ast.Call(
+                    func=ast.Name(id="say" | "refusal"), args=[ast.Constant(value=str(text))]
+                ):
                     yield text
 
 
 def _helpers(translate: Translate) -> None:
-    sides = "female", "male", "old", "young"  # the chapters' names for the ends of an axis
-    for text in *_said("helpers"), *_said("tools"), *sides, *(e.hint for e in EXERCISES.values()):
+    hints = [exercise.hint for exercise in EXERCISES.values()]
+    for text in *_said("helpers"), *_said("tools"), *hints, *PASSED_ON:
         translate(text)
 
 
@@ -91,6 +102,19 @@ def scripts(translate: Translate) -> dict[str, str]:
     return {text: translate(text) for text in re.findall(r'\bt\("([^"]+)"', "".join(sources))}
 
 
+def start_scripts(translate: Translate) -> dict[str, bytes]:
+    """The two scripts that print a message of their own."""
+    found = {}
+    for name in "start-linux.sh", "start-windows.bat":
+        script = (WORKSHOP / name).read_bytes().decode()
+        (message,) = re.findall(r"The book needs .*again\.", script)
+        script = script.replace(message, translate(message))
+        if not script.isascii():  # Windows reads a batch file in the console's code page
+            script = re.sub(r"(@echo off)(\r?\n)", r"\1\2chcp 65001 >nul\2", script)
+        found[name] = script.encode()
+    return found
+
+
 def _site(translate: Translate) -> None:
     scripts(translate)
     for name in "_config.yml", "_toc.yml":
@@ -103,6 +127,7 @@ SOURCES: dict[str, Callable[[Translate], object]] = {
     **{path.stem: partial(text_file, path) for path in PAGES},
     "workshop-readme": partial(text_file, WORKSHOP / "README.txt"),
     "workshop-start": partial(text_file, WORKSHOP / "start.py"),
+    "workshop-scripts": start_scripts,
     "helpers": _helpers,
     "published": _published,
     "site": _site,

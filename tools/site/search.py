@@ -6,7 +6,9 @@ from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 
-LEFT_OUT = ".cell_input, .math, .lab, #explorer, .headerlink, .downloads, .toctree-wrapper, script, style"
+LEFT_OUT = (
+    ".cell_input, .math, .lab, #explorer, .headerlink, .downloads, .toctree-wrapper, script, style"
+)
 
 
 def _text(tag: Tag) -> str:

@@ -77,6 +77,11 @@ def write_pack(folder: Path, site: Path, words: int | None, plan_name: str | Non
         if translated:
             text = sources.text_file(unchanged / name, catalogues.translator(catalogue))
             (folder / name).write_text(text, encoding="utf-8")
+    if translated:
+        for name, script in sources.start_scripts(
+            catalogues.translator("workshop-scripts")
+        ).items():
+            (folder / name).write_bytes(script)
     shutil.copy(ROOT / "LICENSE", folder)
     write_vectors(folder / "vectors", words)
     build_wheel(str(ROOT), folder)

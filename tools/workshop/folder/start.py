@@ -3,6 +3,7 @@
 With --check, stop after checking the installation. Other options are passed to JupyterLab.
 """
 
+import json
 import os
 import platform
 import subprocess
@@ -47,6 +48,14 @@ def install() -> None:
     stamp.write_text(made_for, encoding="utf-8")
 
 
+def speak_japanese() -> None:
+    """Make that JupyterLab's default, in this folder's environment alone."""
+    settings = ENVIRONMENT / "share/jupyter/lab/settings"
+    settings.mkdir(parents=True, exist_ok=True)
+    choice = {"@jupyterlab/translation-extension:plugin": {"locale": "ja_JP"}}
+    (settings / "overrides.json").write_text(json.dumps(choice), encoding="utf-8")
+
+
 def main(options: "list[str]") -> None:
     # The start scripts ask each Python that they find these two questions.
     if options == ["--has-wheels"]:
@@ -65,6 +74,8 @@ def main(options: "list[str]") -> None:
         lab = [PYTHON, "-m", "jupyterlab", "--FileContentsManager.preferred_dir=notebooks"]
         lab += ["--LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb"]
         lab += [f"--ServerApp.extra_static_paths={HERE / 'site'}"]  # for their links to the lab
+        if os.environ["BIAS_BOOK_EDITION"] == "ja":
+            speak_japanese()
         run("JupyterLab stopped with an error.", *lab, *options)
 
 
