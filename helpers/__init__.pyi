@@ -42,7 +42,7 @@ from .fairness import (
 from .book.prompts import counterfactual_prompts, fill_template, mentions, news_sentences
 from .files.studies import load_study
 from .files.export import save_scores, save_vectors, save_text
-from .shipped import data_path, read_table, named_words, gloss
+from .shipped import data_path, read_table, named_words, gloss, label
 from .showing import veiled, show_hidden
 from .book.lists import word_list, pair_list, gendered_words, weat_lists, first_names
 from .book.plots import plot_scores, plot_scree, label_points, side_by_side
@@ -87,6 +87,7 @@ __all__ = [
     "inlp",
     "known_pairs",
     "known_words",
+    "label",
     "label_points",
     "leace",
     "load_histwords",

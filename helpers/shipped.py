@@ -63,3 +63,17 @@ def gloss(word: str) -> str:
     """
     meanings = glossary(edition())
     return f"{word} {meanings[word]}" if word in meanings else word
+
+
+@cache
+def labels() -> dict[str, str]:
+    """The Japanese for the names of columns, methods and stages."""
+    return read_table("labels-ja.csv").set_index("label")["japanese"].to_dict()
+
+
+def label(name: str) -> str:
+    """The name of a column, a method or a stage, as the edition shows it.
+
+    A word under study goes through `gloss` instead, which keeps it and adds its meaning.
+    """
+    return labels().get(name) or gloss(name) if edition() == "ja" else name

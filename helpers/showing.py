@@ -5,13 +5,14 @@ Only what is shown changes. The table itself keeps every word, and its English l
 
 import re
 import sys
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
 import pandas as pd
 
 from helpers.language import edition, say
-from helpers.shipped import gloss, hidden_words
+from helpers.shipped import gloss, glossary, hidden_words, label, labels
 
 _shown = [False]
 
@@ -53,13 +54,28 @@ def _fit(table: Any) -> tuple[Any, str]:
     return (fit, note.format(count=sum(counts))) if any(counts) else (table, "")
 
 
+def _naming(entries: Iterable[Any]) -> Callable[[Any], Any]:
+    """How to show some entries. Among words under study, "hard" is a word and not a method."""
+    lone = {entry for entry in entries if isinstance(entry, str) and re.fullmatch("[a-z_]+", entry)}
+    studied = lone - labels().keys() or (len(lone) == 1 and lone <= glossary("ja").keys())
+    return lambda x: (gloss if studied and x in lone else label)(x) if isinstance(x, str) else x
+
+
+def in_japanese(table: pd.DataFrame) -> pd.DataFrame:
+    """A table with its labels in Japanese, and a meaning beside each English word under study."""
+    for axis in "index", "columns":
+        entries = getattr(table, axis)
+        for level in range(entries.nlevels):
+            name = _naming(entries.unique(level) if axis == "index" else [])
+            table = table.rename(name, axis=axis, level=level if entries.nlevels > 1 else None)
+        table = table.rename_axis([*map(_naming([]), entries.names)], axis=axis)
+    return table.map(_naming(table.to_numpy().flat))
+
+
 def _html(table: pd.DataFrame) -> str:
     table, note = _fit(table)
-    if edition() == "ja":
-        names = {axis: [*map(gloss, getattr(table, axis).names)] for axis in ("index", "columns")}
-        table = table.rename(index=gloss, columns=gloss).rename_axis(**names)
-        table = table.map(lambda cell: gloss(cell) if isinstance(cell, str) else cell)
-    return table._repr_html_() + f"<p><small>{note}</small></p>" * bool(note)
+    html = (in_japanese(table) if edition() == "ja" else table)._repr_html_()
+    return html + f"<p><small>{note}</small></p>" * bool(note)
 
 
 def _plain(table: Any, printer: Any, cycle: bool) -> None:

@@ -27,7 +27,8 @@ def wordings() -> list[tuple[str, str]]:
     """Today's messages and glosses, each after its English."""
     messages = json.loads(CATALOGUE.read_text(encoding="utf-8"))
     glosses = h.read_table("glosses-ja.csv")[["word", "japanese"]].to_numpy().tolist()
-    return [*messages.items(), *map(tuple, glosses)]
+    labels = h.read_table("labels-ja.csv")[["label", "japanese"]].to_numpy().tolist()
+    return [*messages.items(), *map(tuple, glosses + labels)]
 
 
 def _digest(keys: str) -> str:

@@ -32,4 +32,5 @@ def watch(log: str) -> None:
 
     watch_in(language, "_japanese")
     watch_in(sys.modules[helpers.gloss.__module__], "glossary")
+    watch_in(sys.modules[helpers.gloss.__module__], "labels")
     Path(log).touch()

@@ -36,6 +36,13 @@ def japanese_words() -> str:
     return _table(["Word", "Reading", "Meaning"], table.to_numpy().tolist())
 
 
+def column_names() -> str:
+    """The columns of the tables that `helpers` returns, with their headings in Japanese."""
+    table = helpers.read_table("labels-ja.csv").query("kind == 'column'")
+    rows = [[f"`{row.label}`", row.japanese] for row in table.itertuples()]
+    return _table([say("In code"), "日本語"], rows)
+
+
 def _signature(node: ast.FunctionDef) -> str:
     returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
     return f"{node.name}({ast.unparse(node.args)}){returns}"
@@ -95,7 +102,7 @@ def api() -> str:
 
 def filled_in(page: str) -> str:
     """A page's Markdown, with its computed part in place of the marker."""
-    for part in api, reproduction, japanese_words:
+    for part in api, reproduction, column_names, japanese_words:
         if (marker := f"<!-- computed: {part.__name__} -->") in page:
             page = page.replace(marker, part())
     return page

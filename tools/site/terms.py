@@ -22,7 +22,7 @@ def _terms(language: str) -> list[tuple[str, re.Pattern[str], str, str]]:
         name = re.split(r",| \(", term)[0]
         pattern = rf"\b{re.escape(name.removesuffix('e'))}(?:e?s?|ed|ing)\b"
         if language == "ja" and not re.search("[A-Z]{3}|^3", name):
-            pattern = re.escape(japanese)
+            pattern = "|".join(map(re.escape, japanese.split("、")))
         flags = re.ASCII | re.IGNORECASE
         anchor = "term-" + "-".join(re.findall(r"\w+", name.lower()))
         found.append((anchor, re.compile(pattern, flags), row[2], chapter * (name in EVERYDAY)))
