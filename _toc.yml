@@ -18,6 +18,7 @@ parts:
       - file: notebooks/06_the_bias_that_remains  # slow
       - file: notebooks/07_are_analogies_evidence
       - file: notebooks/08_embeddings_and_the_world
+      - file: notebooks/15_where_the_bias_comes_from
   - caption: Language models
     chapters:
       - file: notebooks/09_measuring_sentiment_bias

@@ -39,4 +39,5 @@ jobs:
         with:
           python-version: "3.13"
       - run: make cpu-torch
+      - run: sudo apt-get update && sudo apt-get install -y webkit2gtk-driver xvfb
       - run: make test-release

@@ -100,5 +100,6 @@ def test_the_manuals_example_runs_as_printed(page, tmp_path, monkeypatch):
     (example,) = (block for block in blocks if "audit_groups" in block)
     shutil.copy(h.data_path("examples/decisions.csv"), tmp_path)
     monkeypatch.chdir(tmp_path)
-    exec(example, {})
+    for block in blocks if page.startswith("README") else [example]:
+        exec(block, {})
     assert "“C” is behind the others" in (tmp_path / "report.html").read_text(encoding="utf-8")

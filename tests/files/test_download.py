@@ -271,7 +271,7 @@ def test_an_unreachable_host(monkeypatch):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         point_at(monkeypatch, deaf.getsockname()[1])
-        with pytest.raises(OSError, match=r"(?s)download http://127.*BIAS_BOOK_VECTORS"):
+        with pytest.raises(OSError, match=r"(?s)download http://127.*BIAS_BOOK_VECTORS.*aozora"):
             load_vectors("chive")
 
 

@@ -154,3 +154,11 @@ def test_a_model_in_memory_loads_as_its_file_does(folder, kind):
         load_vectors(folder / "v.model")
     with pytest.raises(ValueError, match="is empty"):
         load_vectors(kind())
+
+
+def test_the_books_own_vectors_need_no_folder_or_network(tmp_path, monkeypatch):
+    monkeypatch.setenv("BIAS_BOOK_VECTORS", str(tmp_path))
+    vectors = load_vectors("aozora")
+    assert (vectors.origin, *vectors.vectors.shape) == ("aozora", 12_000, 100)
+    assert np.linalg.norm(vectors.vectors, axis=1) == pytest.approx(1, abs=1e-5)
+    assert load_vectors("aozora", limit=50).index_to_key == vectors.index_to_key[:50]

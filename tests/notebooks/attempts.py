@@ -158,6 +158,7 @@ CHANGES = {
         ('["看護婦", "看護師"]', '["保母", "ほいくし"]', UNKNOWN),
     ],
     4: [
+        ('seeds = "she", "he"', 'seeds = "mother", "fahter"', "try father"),
         ('("nurse", "football")', '("nusre", "football")', "try nurse"),
         ('sports["football"] = ["maestro"', 'sports["football"] = ["Maestro"', "try maestro"),
         ('("野球", "大工")', '("野球", "だいく")', UNKNOWN),
@@ -171,6 +172,7 @@ CHANGES = {
     ],
     8: [
         ('tried = ["nurse", "carpenter"]', 'tried = ["pilot"]', None),
+        ("groups = first, second", 'groups = ["old", "elderly", "aged"], second', None),
         ('tried = ["nurse", "carpenter"]', 'tried = ["Nurse"]', "try nurse"),
         ('"rational", "shrewd"', '"athletic", "zzyzx"', None),
     ],

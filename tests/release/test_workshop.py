@@ -35,6 +35,7 @@ def pack(site, test_vectors, tmp_path_factory):
     folder = tmp_path_factory.mktemp("stick") / "work shop 講習"
     env = os.environ | {"BIAS_BOOK_VECTORS": str(test_vectors)}
     options = ["--words", FEWEST_WORDS, "--site", site, "--wheels", "all", "--pythons", VERSION]
+    options += ["--plan", "hands-on"]
     run(sys.executable, "-m", "tools.workshop", folder, *options, env=env, cwd=ROOT)
     return folder
 
@@ -58,8 +59,9 @@ def test_the_pack_is_complete(pack):
     for page in [*pack.glob("notebooks/*.ipynb"), *pack.glob("docs/*.md")]:
         text = page.read_text(encoding="utf-8")
         assert "<!-- computed" not in text
-        for link in re.findall(r"]\((?!http)([\w./-]+)[#)]", text):
-            assert (page.parent / link).exists(), (page.name, link)
+        for link in re.findall(r"]\((?!http)([\w./-]+)[#?)]", text):
+            assert (page.parent / link.replace("/static", "../site")).exists(), (page.name, link)
+    assert (pack / "handout.html").exists()
 
 
 @pytest.mark.parametrize("python", PYTHONS)
@@ -113,6 +115,11 @@ def test_the_japanese_pack(site, test_vectors, pack, tmp_path):
     assert verdicts == {"まだ解答がありません。\n"} and not tagged(notebook, "solution")
     for link in re.findall(r"]\((?!http)([\w./-]+)[#)]", str(notebook)):
         assert (folder / "notebooks" / link).exists(), link
+    with jupyterlab(folder, tmp_path) as url, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=find_browser()).new_page()
+        page.goto(url)
+        expect(page.get_by_role("menuitem", name="ファイル")).to_be_visible(timeout=60_000)
+    assert "The book needs" not in (folder / "start-linux.sh").read_text(encoding="utf-8")
 
 
 @contextmanager
@@ -136,7 +143,7 @@ def jupyterlab(pack, home):
         while "is running at" not in (home / "log").read_text():
             assert server.poll() is None, (home / "log").read_text()
             time.sleep(0.5)
-        yield f"http://127.0.0.1:{port}/lab?token=t"
+        yield f"http://127.0.0.1:{port}/?token=t"
     finally:
         subprocess.run(["pkill", "-g", str(server.pid)])
 
@@ -146,14 +153,25 @@ def test_jupyterlab_finds_the_vectors_at_once_and_opens_the_docs(pack, learners_
         browser = playwright.chromium.launch(executable_path=find_browser())
         page = browser.new_page(viewport={"width": 1280, "height": 2000})
         page.goto(url)
+        expect(page.get_by_role("heading", name="Start here")).to_be_visible(timeout=60_000)
         page.locator(".jp-DirListing-item", has_text="11_audit").dblclick()
         page.get_by_role("link", name="Your own data").click()
         expect(page.locator(".jp-MarkdownViewer h1")).to_contain_text("Your own data")
         page.locator(".jp-DirListing-item", has_text="02_finding").dblclick()
+        expect(page.get_by_text("Skip today").first).to_be_attached(timeout=60_000)
         expect(page.get_by_text("| Idle")).to_be_visible(timeout=60_000)
         page.locator(".jp-CodeCell", has_text='chive = h.load_vectors("chive"').click()
         page.keyboard.press("Shift+Enter")
         expect(page.get_by_text("words × 300 dimensions")).to_be_visible(timeout=120_000)
+        link = page.get_by_role("link", name="the 会社員 analogy")
+        for _ in range(40):  # JupyterLab draws only the cells in view
+            if not link.is_visible():
+                page.mouse.wheel(0, 600)
+                page.wait_for_timeout(300)
+        with page.context.expect_page() as opened:
+            link.click()
+        expect(opened.value.locator("#lab-analogies")).to_contain_text("会社員", timeout=60_000)
+        expect(opened.value.locator("#lab-analogies")).to_be_in_viewport()
     assert "Installing" not in (tmp_path / "log").read_text()
 
 

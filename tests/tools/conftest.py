@@ -1,9 +1,12 @@
 """Chromium, and the built site on loopback."""
 
+import shutil
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.loopback import serving
+from tools.site import lab as lab_tool
 from tools.site.browser import HOW, find_browser
 
 expect.set_options(timeout=30_000)
@@ -74,3 +77,14 @@ def visit(tabs):
     """Open pages, and afterwards fail on any console error or request that left the site."""
     yield tabs.open
     assert tabs.hand_back() == []
+
+
+@pytest.fixture(scope="session")
+def lab(site, test_vectors, tmp_path_factory):
+    """The address of the lab, in a copy of the site that has vectors."""
+    copy = shutil.copytree(site, tmp_path_factory.mktemp("lab") / "site")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BIAS_BOOK_VECTORS", str(test_vectors))
+        lab_tool.main([str(copy)])
+    assert "Apache License" in (copy / "lab-vectors/LICENSE-chiVe.txt").read_text()
+    return (copy / "docs/lab.html").as_uri()

@@ -78,6 +78,20 @@ def test_the_explorer_survives_back_and_reload(visit):
         expect(page.locator("#explorer .amount")).to_have_text("35%")
 
 
+def test_the_explorer_names_its_vectors_and_back_visits_each_word(visit):
+    page = visit("notebooks/explorer.html")
+    box, status = page.get_by_label("A word in English"), page.get_by_role("status")
+    expect(status).to_contain_text("Vectors: English, Google News")
+    page.locator("#explorer .before button").first.click()
+    neighbour = box.input_value()
+    box.fill("CEO")
+    expect(status).to_contain_text("Vectors: Japanese, chiVe")
+    for word in neighbour, "nurse":
+        page.go_back()
+        expect(box).to_have_value(word)
+        expect(status).to_contain_text(f"{word}: score")
+
+
 def test_the_explorer_knows_the_books_words_and_their_spellings(visit, english, chive):
     page = visit("notebooks/explorer.html")
     box, status = page.get_by_label("A word in English"), page.get_by_role("status")

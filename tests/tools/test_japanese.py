@@ -1,8 +1,11 @@
 """The Japanese edition may lag until a release, says where it does, and never misleads."""
 
 import ast
+import re
 
+import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import helpers as h
@@ -12,7 +15,7 @@ from tools.chapters import write_setup
 from tools.japanese import catalogues, code, generate, prose
 from tools.japanese.compare import differing_cells
 from tools.japanese.sources import SOURCES
-from tools.run_notebooks import COVER, NOTEBOOKS, cover, in_edition, read, tagged
+from tools.run_notebooks import COVER, NOTEBOOKS, ROOT, cover, in_edition, read, tagged
 
 ADVICE = "Run `make translations`."
 
@@ -167,3 +170,71 @@ def test_the_messages_that_learners_meet(chive, capsys, monkeypatch):
     monkeypatch.setenv("BIAS_BOOK_EDITION", "jp")
     with pytest.raises(ValueError, match="'en' or 'ja', not 'jp'"):
         h.describe(chive)
+
+
+def test_one_term_for_one_thing():
+    terms = pd.read_csv(catalogues.FOLDER / "terms.csv")
+    texts = [
+        (n, text) for n in [catalogues.COMMON, *SOURCES] for text in catalogues.entries(n).values()
+    ]
+    texts += [("labels", text) for text in h.read_table("labels-ja.csv")["japanese"]]
+    prose = [(name, re.sub("`[^`]+`", "", text)) for name, text in texts]
+    for avoid, use, _ in terms.to_numpy():
+        found = [
+            (name, hit[0]) for name, text in prose if (hit := re.search(f".{{,9}}({avoid})", text))
+        ]
+        assert found == [], f"Write {use}"
+    glossary = (ROOT / "docs/glossary.md").read_text(encoding="utf-8")
+    chapters = " ".join(text for name, text in texts if name[0].isdigit())
+    for term in "信頼区間", "帰無仮説", "多重比較", "分散表現", "極性", "分布仮説":
+        assert term in glossary and term in chapters
+
+
+def test_every_error_and_warning_goes_through_the_catalogue():
+    found = []
+    for path in set(ROOT.glob("helpers/**/*.py")) - {ROOT / "helpers/language.py"}:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Call) and re.search(
+                "(Error|Column|warn)$", ast.unparse(node.func)
+            ):
+                parts = [part for text in node.args[:1] for part in getattr(text, "values", [text])]
+                found += [
+                    (path.name, part.value) for part in parts if isinstance(part, ast.Constant)
+                ]
+    assert len(found) > 3 and [one for one in found if re.search("[a-z]{2}", one[1])] == []
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda v, path: h.project(v, "家事", v["女"]),
+        lambda v, path: h.bias_direction(v, ["女", "男"]),
+        lambda v, path: h.project(v, ["家事"], [1, 2]),
+        lambda v, path: h.nearest(v, ["家事"], k=0),
+        lambda v, path: h.load_vectors(path),
+        lambda v, path: h.read_pairs(path),
+        lambda v, path: h.read_words(path.with_name("ない")),
+        lambda v, path: h.audit_groups(path, outcome="結果", group="性別", unit="氏名"),
+    ],
+)
+def test_a_learners_mistake_is_explained_in_japanese(chive, tmp_path, mistake):
+    (tmp_path / "表.csv").write_text("結果,性別,氏名\n1,女,甲\n0,男\n", encoding="utf-8")
+    with speaking("ja"), pytest.raises((ValueError, OSError), match="ください") as caught:
+        mistake(chive, tmp_path / "表.csv")
+    assert not re.search(
+        r"\b(the|is|a|of|line|row|must|not)\b", str(caught.value).replace(str(tmp_path), "")
+    )
+
+
+@pytest.mark.release
+def test_no_english_is_glued_to_a_tables_heading():
+    labels = h.read_table("labels-ja.csv")["label"]
+    for path in NOTEBOOKS:
+        outputs = [
+            o for cell in read(in_edition(path, "ja")).cells for o in cell.get("outputs", [])
+        ]
+        html = BeautifulSoup(
+            "".join(o.get("data", {}).get("text/html", "") for o in outputs), "html.parser"
+        )
+        headings = {re.sub(" [^ -~].*", "", th.get_text()) for th in html.select("thead th")}
+        assert headings.isdisjoint(set(labels) - {"nurse", "engineer"}), path.name

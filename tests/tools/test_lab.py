@@ -4,7 +4,6 @@ import gzip
 import io
 import pickle
 import re
-import shutil
 import tarfile
 
 import numpy as np
@@ -42,17 +41,6 @@ COMPUTE = """async ({ name, pairs, words, question, lists }) => {
     tests: lists.map((four) => ({ ...m.weat(s, ...four), chance: null })),
   };
 }"""
-
-
-@pytest.fixture(scope="module")
-def lab(site, test_vectors, tmp_path_factory):
-    """The address of the lab, in a copy of the site that has vectors."""
-    copy = shutil.copytree(site, tmp_path_factory.mktemp("lab") / "site")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("BIAS_BOOK_VECTORS", str(test_vectors))
-        lab_tool.main([str(copy)])
-    assert "Apache License" in (copy / "lab-vectors/LICENSE-chiVe.txt").read_text()
-    return (copy / "docs/lab.html").as_uri()
 
 
 def ready(page):
@@ -129,9 +117,9 @@ def test_intervals_from_few_words(visit, lab, english):
     for label, words in {"Targets X": x, "Targets Y": y, "Attributes A": ["she"]}.items():
         enter(page, label, ", ".join(words))
     enter(page, "Attributes B", "he")
-    verdict = page.locator("#lab-weat .verdict")
+    verdict = page.locator("#lab-weat .before .verdict")
     expect(verdict).to_contain_text("too few targets")
-    shown = re.findall(r"[-+]\d\.\d+", verdict.inner_text().replace("−", "-"))
+    shown = re.findall(r"[-+]\d\.\d+", verdict.inner_text().replace("−", "-"))[:3]
     weat = h.weat(english, x, y, ["she"], ["he"])
     assert list(map(float, shown)) == approx([weat.effect_size, *weat.interval], abs=0.08)
     enter(page, "Targets X", "home")
@@ -146,13 +134,12 @@ def test_a_reader_changes_everything_and_shares_it(visit, lab):
     notes = page.locator("#lab-pairs")
     expect(notes).to_contain_text("read the other way round: father/mother")
     expect(notes).to_contain_text("“queen” is not a pair")
-    notes.get_by_role("button", name="her", exact=True).click()
-    expect(notes).not_to_contain_text("“Her”")
+    expect(notes).to_contain_text("Her → her")
     enter(page, "Words to place", "pilot, nurse, <b>x</b>, __proto__")
     expect(page.locator("#lab-words")).to_contain_text("“<b>x</b>” is not among")
     assert "doctor" not in listed(page, "analogies")
     page.get_by_label("Allow the three").check()
-    assert listed(page, "analogies")[0] == listed(page, "analogies", 1)[0] == "doctor"
+    assert listed(page, "analogies")[0] == listed(page, "analogies", 2)[0] == "doctor"
     page.get_by_role("button", name="3 Equalise").click()
     page.locator("#lab-debias").get_by_role("button", name="pilot").click()
     expect(page.locator("#lab-debias .verdict")).to_contain_text("pilot now scores 0.00")
@@ -175,12 +162,13 @@ def test_the_sides_names_follow_the_pairs_and_back_undoes_a_reset(visit, lab):
     expect(page.locator("#lab-words [data-word=registered_nurse]")).to_be_visible()
     page.locator("#lab-words").get_by_role("button", name="doctor", exact=True).click()
     enter(page, "Pairs, as", "he/she man/woman")
+    page.get_by_role("button", name="he/she, man/woman").click()
     expect(page.locator("#lab-words .ends .first")).to_contain_text("he →")
     expect(page.locator("#lab-pairs")).to_contain_text("So few pairs")
     page.get_by_role("button", name="Age", exact=True).click()
     expect(page.get_by_label("Words to place")).to_have_value("registered_nurse, doctor")
     page.evaluate("history.back()")
-    expect(page.get_by_label("Pairs, as")).to_have_value("he/she man/woman")
+    expect(page.get_by_label("Pairs, as")).to_have_value("he/she, man/woman")
 
 
 def test_every_preset_is_whole(visit, lab):
@@ -267,6 +255,7 @@ def test_a_link_made_with_a_file_asks_for_it_and_reads_it(visit, tmp_path):
         page.get_by_role("button", name="Download the scores").click()
     table = pd.read_csv(download.value.path(), encoding="utf-8-sig", index_col="word")
     assert table["score"].to_dict() == {'"q': 1, "'-y": 0.71, "nurse": 0.6, "'@x": 0, "'=1+1": -0.6}
+    assert table.loc["nurse", "vectors":].tolist() == ["mine.vec", "female", "male", "she/he"]
 
 
 ROWS = {"猫": [3, 4, 0], "犬": [4, 3, 0], "1": [0, 0, 2]}

@@ -15,8 +15,8 @@ from tests.releases import ever_promised
 from tools.contents import PAGES
 from tools.japanese import catalogues
 from tools.japanese.sources import SOURCES
-from tools.run_notebooks import CHAPTERS, ROOT, read, tagged
-from tools.site.reproduction import verdict
+from tools.run_notebooks import CHAPTERS, ROOT, chapter, read, tagged
+from tools.site.reproduction import rows_of, verdict
 
 pytestmark = pytest.mark.xdist_group("site")
 BOTH = [*PAGES, *(f"ja/{name}" for name in PAGES)]
@@ -137,7 +137,7 @@ def test_page_on_a_phone_in_dark_mode_and_on_a_laptop(visit, name):
     hiding = page.evaluate(CLIPPED, "*:is(div, pre):not(.stage)")
     expect(page.locator(".scroll-cue:visible")).to_have_count(len(hiding))
     page.set_viewport_size(LAPTOP)
-    assert page.evaluate(CLIPPED, ":is(div:has(> table, > div > table), div.math)") == []
+    assert page.evaluate(CLIPPED, ":is(div:has(> table, > div > table), div.math, pre)") == []
     heights = page.locator(".tag_published table").evaluate_all(
         "(t) => t.map((x) => x.offsetHeight)"
     )
@@ -177,6 +177,12 @@ def test_the_drawer_closes_after_a_choice_and_a_figure_enlarges(visit):
         ("Wasserstein", "09_measuring", "Wasserstein"),
         ("総合職", "0[23]_", "総合職"),
         ("perplexity", "10_reducing", "erplexity"),
+        ("Fisher's p", "13_does", "Fisher"),
+        ("Elmfield", "13_does", "Elmfield"),  # only in an output
+        ('"the sign. Throughout"', "02_finding", "sign. Throughout"),
+        ("(WEAT)", "07_are", "WEAT"),
+        ("h.hard_debias()", "03_hard", "hard_debias"),
+        ("ja/「総合職」", "0[23]_", "総合職"),
         ("ja/総合職", "0[23]_", "総合職"),
         ("ja/中立化", "0[35]_", "中立化"),
         ("ja/主成分分析", "0[24]_", "主成分分析"),
@@ -195,6 +201,47 @@ def test_search_lands_on_its_match(visit, query, first, shown):
         })""",
         arg=shown,
     )
+
+
+def test_a_quoted_phrase_must_be_whole(visit):
+    page = visit("search.html?q=%22floor noise%22")
+    expect(page.locator("#search-results")).to_contain_text("No section mentions")
+
+
+def test_the_switch_keeps_the_section(visit, site):
+    for name in PAGES:
+        parts = [soup(site / f"{e}{name}.html").select("[id^=part-]") for e in ("", "ja/")]
+        assert len(parts[0]) == len(parts[1]) > 0, name
+    page = visit("notebooks/03_hard_debiasing.html#the-whole-vocabulary", viewport=PHONE)
+    expect(page.locator("#the-whole-vocabulary h2")).to_be_in_viewport()
+    expect(page.locator(".edition-switch a")).to_be_in_viewport()
+    page.locator(".edition-switch a").click()
+    heading = catalogues.translator("03_hard_debiasing")("## The whole vocabulary")[3:]
+    expect(page.locator("article h2", has_text=heading)).to_be_in_viewport()
+    page.locator(".edition-switch a").click()
+    expect(page.locator("#the-whole-vocabulary h2")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("edition, word", [("", "jackknife"), ("ja/", "ジャックナイフ法")])
+def test_a_term_links_to_the_glossary_where_it_is_first_used(site, edition, word):
+    article = soup(site / f"{edition}notebooks/02_finding_bias_in_chive.html").article
+    (link,) = article.select("a.term[href$=term-jackknife]")
+    assert next(p for p in article.select("p") if word in p.get_text()) in link.parents
+    row = soup(site / f"{edition}docs/glossary.html").select_one("tr:has(#term-jackknife)")
+    assert link["title"] in row.get_text() and link.get_text() == word
+
+
+def test_row_headings_stay_while_a_table_scrolls(visit):
+    page = visit("notebooks/06_the_bias_that_remains.html", viewport=PHONE)
+    box = page.locator("#the-scoreboard .scrolls").first
+    box.evaluate("(box) => { box.scrollIntoView({ behavior: 'instant' }); box.scrollLeft = 999; }")
+    assert box.evaluate("(box) => box.scrollLeft") > 100
+    expect(box.get_by_text("LEACE").first).to_be_in_viewport(ratio=0.95)
+
+
+def test_chapter_4_counts_the_rows_that_differ():
+    assert sum(row.verdict == "differs" for row in rows_of(chapter(4))) == 4
+    assert "Four rows differ" in chapter(4).read_text(encoding="utf-8")
 
 
 def test_a_script_error_or_a_request_that_leaves_the_site_is_noticed_in_a_used_tab(visit, tabs):

@@ -50,7 +50,7 @@ def _quality(models: dict[str, KeyedVectors], rated: dict[str, pd.DataFrame]) ->
 
 
 def steps(plan: Plan, works: int) -> int:
-    removals = (len(plan.retrained) + 2) * (plan.removals + 1) - 1
+    removals = (len(plan.retrained) + 1) * (plan.removals + 1)
     periods = len(PERIODS) * (plan.shuffles + 1) + len(plan.planted)
     again = plan.seeds + plan.resamples + 2 * plan.splits + 2 * plan.swaps + 1
     return -(-works // BATCH) + 1 + again + removals + periods

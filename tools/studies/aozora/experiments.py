@@ -30,9 +30,9 @@ class Plan(NamedTuple):
     swaps: int = 3
     removed: int = 10
     removals: int = 9  # at random, for each word
-    shuffles: int = 39
+    shuffles: int = 19
     widespread: int = 2000  # words followed over time, besides the book's jobs and adjectives
-    planted: tuple[float, ...] = (0.1, 0.25, 0.5)
+    planted: tuple[float, ...] = (0.05, 0.1, 0.25)
     retrained: tuple[str, ...] = ("裁縫", "看護婦", "社長")
     traced: tuple[str, ...] = ("家事", "洗濯", "秘書", "監督")
 
@@ -104,15 +104,12 @@ def trace(
             removals[word, "chosen", 0] = (lean * moves).nsmallest(plan.removed).index
             for i in range(plan.removals):
                 removals[word, "using the word", i] = rng.choice(moves.index, plan.removed, False)
-    for i in range(plan.removals):
-        removals["", "any", i] = rng.choice(len(corpus.texts), plan.removed, replace=False)
     corpora = ((str(key), changes.without(corpus, works)) for key, works in removals.items())
     rows = [
         {"word": word, "works": kind, "score": after[word], "removed": " ".join(map(str, works))}
-        for ((own, kind, _), works), after in zip(
+        for ((word, kind, _), works), after in zip(
             removals.items(), (scores(v) for _, v in trainer(corpora)), strict=True
         )
-        for word in ([own] if own else [*plan.retrained, placebo])
     ]
     long = pd.concat(tables, names=["word", "work", "context"]).rename("count").reset_index()
     return long.assign(context=vocabulary[long["context"]]), pd.DataFrame(rows)
