@@ -135,6 +135,12 @@ ANSWERS = {
     "14.1": ("tuple(np.round(S, 2))", ("S[::-1]", "order"), ("[-x for x in S]", "sign")),
     "14.2": ("np.round(S, 2)", ("S[::-1]", "order"), ("[0.55, 0.45]", "median")),
     "14.3": ("[0.975, 0.65, 0.012]", ("[1 - x for x in S]", "fails if"), ("S[::-1]", "order")),
+    "15.1": (
+        "lambda ws, ps: [next((p[1 - p.index(w)] for p in ps if w in p), w) for w in ws]",
+        ("lambda words, pairs: [dict(pairs).get(w, w) for w in words]", "both ways"),
+    ),
+    "15.2": ("int(S)", ("(resampled.min(axis=1) > 0).sum()", "same sign")),
+    "15.3": ("round(100 * S)", ("1 / S", "Divide")),
 }
 
 UNKNOWN = "Not in the vocabulary"
@@ -177,4 +183,9 @@ CHANGES = {
         ('"rational", "shrewd"', '"athletic", "zzyzx"', None),
     ],
     9: [('values=["baker", "accountant"]', 'values=["pilot", "poet", "actor"]', None)],
+    15: [
+        ('traced = "裁縫"', 'traced = "社長"', None),
+        ('traced = "裁縫"', 'traced = "猫"', "stored only"),
+        ('"猫", "汽車"', '"パソコン", "汽車"', UNKNOWN),
+    ],
 }
