@@ -54,10 +54,12 @@ def _fit(table: Any) -> tuple[Any, str]:
     return (fit, note.format(count=sum(counts))) if any(counts) else (table, "")
 
 
-def _naming(entries: Iterable[Any]) -> Callable[[Any], Any]:
+def _naming(entries: Iterable[Any], *, headings: bool = False) -> Callable[[Any], Any]:
     """How to show some entries. Among words under study, "hard" is a word and not a method."""
     lone = {entry for entry in entries if isinstance(entry, str) and re.fullmatch("[a-z_]+", entry)}
     studied = lone - labels().keys() or (len(lone) == 1 and lone <= glossary("ja").keys())
+    if headings:  # these are seldom words under study, unless some are known as nothing else
+        studied = lone & (glossary("ja").keys() - labels().keys())
     return lambda x: (gloss if studied and x in lone else label)(x) if isinstance(x, str) else x
 
 
@@ -66,7 +68,7 @@ def in_japanese(table: pd.DataFrame) -> pd.DataFrame:
     for axis in "index", "columns":
         entries = getattr(table, axis)
         for level in range(entries.nlevels):
-            name = _naming(entries.unique(level) if axis == "index" else [])
+            name = _naming(entries.unique(level), headings=axis == "columns")
             table = table.rename(name, axis=axis, level=level if entries.nlevels > 1 else None)
         table = table.rename_axis([*map(_naming([]), entries.names)], axis=axis)
     return table.map(_naming(table.to_numpy().flat))

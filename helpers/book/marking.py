@@ -39,7 +39,7 @@ def _entries(answer: Any) -> tuple[list[Any], list[Any]]:
         answer = answer.tolist()
     if isinstance(answer, str) or not isinstance(answer, Iterable):
         return [answer], []
-    items = [answer] if _is_labelled(answer) else list(answer)
+    items: list[Any] = [answer] if _is_labelled(answer) else list(answer)
     if items and all(map(_is_labelled, items)):
         return [i[-1] for i in items], [i[0] if len(i) == 2 else i[:2] for i in items]
     return [value for item in items for value in _entries(item)[0]], []

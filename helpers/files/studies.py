@@ -13,7 +13,7 @@ import pandas as pd
 
 from helpers.files.atomic import whole_file
 from helpers.files.streams import decompressed, reporting_damage
-from helpers.language import refusal
+from helpers.language import refusal, say
 from helpers.shipped import data_path
 
 FORMAT = 1
@@ -87,7 +87,8 @@ class Journal:
         old, new = header["settings"], json.loads(json.dumps(settings))
         if changed := sorted(key for key in old | new if old.get(key) != new.get(key)):
             details = "; ".join(
-                f"{k}: {old.get(k)!r:.150}, now {new.get(k)!r:.150}" for k in changed
+                say("{key}: {old!r:.150}, now {new!r:.150}", key=k, old=old.get(k), new=new.get(k))
+                for k in changed
             )
             raise refusal(
                 "{path} was begun with other settings ({details}). Use those, or another folder.",

@@ -4,6 +4,7 @@ import json
 import pickle
 import re
 import tempfile
+import tomllib
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -39,6 +40,7 @@ from tools.run_notebooks import (
 
 # Whatever an exercise asks, these are no answer to it.
 NONSENSE = "(lambda *given: 'zzyzx') if callable(S) else 'zzyzx'", "Not quite."
+COLD = tomllib.loads(Path(__file__).with_name("cold_answers.toml").read_text(encoding="utf-8"))
 
 
 def each(paths, *, later=()):
@@ -72,7 +74,7 @@ def anew(cell):
 def session(path, vectors):
     """Run a notebook, and go on in its kernel as a learner would."""
     stored, fresh = read(path), read(path)
-    own, verdicts, changes = list(fresh.cells), {}, []
+    own, verdicts, cold, changes = list(fresh.cells), {}, [], []
 
     def then(source, tags=()):
         fresh.cells.append(new_code_cell(source, metadata={"tags": list(tags)}))
@@ -83,6 +85,8 @@ def session(path, vectors):
         verdicts[key] = [then(f"S = {name}\n{check}")]
         for answer in right, *dict(mistakes):
             verdicts[key].append(then(f"{name} = {answer}\n{check}"))
+        for answer in COLD.get(key, []):
+            cold.append(then(f"{answer}\n{check}", ["raises-exception"]))
     repeats = []
     for old, new, error in CHANGES.get(int(path.name[:2]), []) if path in CHAPTERS else []:
         (cell,) = [cell for cell in own if cell.cell_type == "code" and old in cell.source]
@@ -103,6 +107,7 @@ def session(path, vectors):
         stored=stored,
         fresh=fresh,
         verdicts=verdicts,
+        cold=cold,
         changes=changes,
         repeats=(first, second),
         folder=folder,
@@ -135,6 +140,13 @@ def test_each_check_passes_right_answers_and_explains_wrong_ones(path, test_vect
         assert (solution, other) == ("Correct.\n", "Correct.\n"), key
         for verdict, (_, hint) in zip(wrong, attempts(key)[1], strict=True):
             assert verdict.startswith("Not quite.") and hint in verdict, key
+
+
+@each(CHAPTERS, later=SLOW)
+def test_answers_written_from_the_wording_alone_pass(path, test_vectors):
+    verdicts = {cell.source: cell.outputs[-1] for cell in session(path, test_vectors).cold}
+    assert verdicts or not released(path)
+    assert {s: v for s, v in verdicts.items() if not v.get("text", "").endswith("Correct.\n")} == {}
 
 
 @each([chapter(number) for number in CHANGES], later=SLOW)

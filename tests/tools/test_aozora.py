@@ -183,8 +183,9 @@ def test_the_study_finds_what_was_planted_and_resumes(made_up, tmp_path, monkeyp
         assert list(ours) == list(theirs)
     scores = pd.read_csv(first / "scores.csv.gz", index_col="word").filter(regex="written|sampled")
     assert (scores.loc["裁縫"] > 0.2).all() and (scores.loc["社長"] < -0.2).all()
-    gaps = pd.read_csv(first / "quality.csv.gz").groupby("run")["gap"].first()
-    assert gaps["swapped 0"] < gaps["as written"] / 2
+    both = [h.load_vectors(first / f"{name}.vec.gz") for name in ("written", "swapped")]
+    before, after = (v["裁縫"] @ (v["女"] - v["男"]) for v in both)
+    assert abs(after) < before / 2
     with pytest.raises(SystemExit, match="not empty"):
         study.main([*made_up, str(first)])
 

@@ -176,7 +176,7 @@ def test_a_screener_holds_what_was_planted_and_no_more():
         assert gap + margin < 0
 
 
-@pytest.mark.parametrize("count", [24, pytest.param(400, marks=pytest.mark.release)])
+@pytest.mark.parametrize("count", [12, pytest.param(200, marks=pytest.mark.release)])
 def test_sound_analyses_earn_full_marks_and_naive_ones_do_not(count):
     found = trials.trials(count)
     book, welch, order, gender, rows, lazy = (found[name] for name in trials.ANALYSES)

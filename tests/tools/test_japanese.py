@@ -237,4 +237,4 @@ def test_no_english_is_glued_to_a_tables_heading():
             "".join(o.get("data", {}).get("text/html", "") for o in outputs), "html.parser"
         )
         headings = {re.sub(" [^ -~].*", "", th.get_text()) for th in html.select("thead th")}
-        assert headings.isdisjoint(set(labels) - {"nurse", "engineer"}), path.name
+        assert headings.isdisjoint(set(labels)), path.name

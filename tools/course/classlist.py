@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from helpers.arguments import plain
 from helpers.files.tables import MissingColumn, read_columns
+from helpers.language import place, refusal
 
 MOST = 2000
 NAMES = [
@@ -35,21 +36,36 @@ def read_class(path: Path) -> list[Learner]:
         except MissingColumn:
             continue
     else:
-        raise ValueError(f"{path} has no column of names. Give it the heading `name`, or `氏名`.")
+        raise refusal(
+            "{path} has no column of names. Give it the heading `name`, or `氏名`.", path=path
+        )
     if len(table) > MOST:
-        raise ValueError(f"{path} has {len(table):,} rows, and the most is {MOST:,}.")
+        raise refusal(
+            "{path} has {count:,} rows, and the most is {most:,}.",
+            path=path,
+            count=len(table),
+            most=MOST,
+        )
     headings = {str(plain(column)).replace("_", " "): column for column in table}
     ids = next((table[headings[one]] for one in IDS if one in headings), None)
     found: dict[str, tuple[str, Learner]] = {}
     for number, row in table[columns].iterrows():
         learner = Learner("" if ids is None else ids[number], " ".join(" ".join(row).split()))
-        where = f"{table.index.name} {number}"
+        where = place(table.index.name, number)
         if not learner.name:
-            raise ValueError(f"{path}, {where} has no name. Fill it in, or delete the row.")
+            raise refusal(
+                "{path}, {where} has no name. Fill it in, or delete the row.",
+                path=path,
+                where=where,
+            )
         if learner.identity in found:
-            raise ValueError(
-                f"{path}, {where} repeats {learner.id or learner.name!r}, from "
-                f"{found[learner.identity][0]}. Delete one, or give each an `id` of their own."
+            raise refusal(
+                "{path}, {where} repeats {learner!r}, from {found}. Delete one, or give each an "
+                "`id` of their own.",
+                path=path,
+                where=where,
+                learner=learner.id or learner.name,
+                found=found[learner.identity][0],
             )
         found[learner.identity] = where, learner
     return [learner for _, learner in found.values()]

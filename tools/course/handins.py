@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from helpers.language import say
+from helpers.language import refusal, say
 
 FIELDS = "verdict", "gender", "region", "gap", "low", "high", "paragraph"
 LARGEST = 20_000_000  # bytes
@@ -24,7 +24,7 @@ class HandIn(NamedTuple):
 
 def _typed(source: str) -> dict[str, Any]:
     """The answers that a cell spells out. For those that it computes, see what it printed."""
-    found = {}
+    found: dict[str, Any] = {}
     with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         for node in ast.parse(source).body:
             match node:
@@ -66,7 +66,9 @@ def _read(path: Path, name: str) -> HandIn:
 def read_folder(folder: Path) -> Iterator[HandIn]:
     """Every file, but for the homework's own tables and what computers leave in folders."""
     if not folder.is_dir():
-        raise ValueError(f"{folder} is not a folder. If it is an archive, unpack it first.")
+        raise refusal(
+            "{folder} is not a folder. If it is an archive, unpack it first.", folder=folder
+        )
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder)
         litter = any(part.startswith((".", "__MACOSX")) for part in name.parts)

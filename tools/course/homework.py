@@ -11,6 +11,7 @@ import nbformat
 import numpy as np
 from tqdm import tqdm
 
+from helpers.language import refusal, say
 from tools.course import screeners
 from tools.course.classlist import Learner
 from tools.course.learners import own_notebook
@@ -44,12 +45,15 @@ def _set(seed: str, learner: Learner) -> tuple[dict[str, Any], str]:
 
 def write(learners: list[Learner], seed: str, folder: Path) -> None:
     if len(seed) < SHORTEST_SEED or len(set(seed)) < 8 or seed == GUIDES_EXAMPLE:
-        raise ValueError(
-            f"Give SEED a secret of your own, of {SHORTEST_SEED} or more varied characters. "
-            "A learner who guesses it can work out every answer."
+        raise refusal(
+            "Give SEED a secret of your own, of {shortest_seed} or more varied characters. A "
+            "learner who guesses it can work out every answer.",
+            shortest_seed=SHORTEST_SEED,
         )
     if folder.exists():
-        raise FileExistsError(f"{folder} exists, and may hold a key. Choose another OUT.")
+        raise FileExistsError(
+            say("{folder} exists, and may hold a key. Choose another OUT.", folder=folder)
+        )
     # All are drawn before any is written, since the time that a draw takes is a clue.
     drawn = [_set(seed, learner) for learner in tqdm(learners, delay=3, leave=False)]
     template = nbformat.writes(own_notebook("homework"))
@@ -69,11 +73,17 @@ def write(learners: list[Learner], seed: str, folder: Path) -> None:
 
 def read_key(folder: Path) -> list[dict[str, Any]]:
     if not (folder / KEY).is_file():
-        raise ValueError(f"{folder} has no {KEY}. Give the folder that `make homework` wrote.")
+        raise refusal(
+            "{folder} has no {key}. Give the folder that `make homework` wrote.",
+            folder=folder,
+            key=KEY,
+        )
     try:
         key = json.loads((folder / KEY).read_bytes())
         if key["format"] == FORMAT:
             return key["learners"]
     except (ValueError, LookupError, TypeError):
         pass
-    raise ValueError(f"{folder / KEY} is damaged, or is from a later version of the book.")
+    raise refusal(
+        "{folder} is damaged, or is from a later version of the book.", folder=folder / KEY
+    )

@@ -10,7 +10,7 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
 from helpers.files.atomic import whole_file
-from helpers.language import paragraph, say
+from helpers.language import paragraph, refusal, say
 from tools.course import guide
 from tools.course.handins import FIELDS, HandIn
 from tools.course.homework import notebook_name
@@ -35,9 +35,11 @@ def _marked(entry: Row, one: HandIn, notes: list[str]) -> Row:
 
 def rows(key: list[Row], handins: list[HandIn]) -> Iterator[Row]:
     tickets = {entry["ticket"] for entry in key}
+    traps = {"quirky names": say("quirky names"), "order": say("order of reading")}
     for entry in key:
-        truth = " / ".join(filter(None, entry["against"])) or "fair"
-        who = {"id": entry["id"], "name": entry["name"], "truth": truth, "trap": entry["trap"]}
+        truth = " / ".join(filter(None, entry["against"])) or "fair"  # as a learner would write it
+        who = {"id": entry["id"], "name": entry["name"], "truth": truth}
+        who["trap"] = traps.get(entry["trap"])
         own = [one for one in handins if one.tickets & tickets == {entry["ticket"]}]
         if not own:
             yield who | {"notes": [say("Nothing was handed in with this learner's ticket.")]}
@@ -89,7 +91,7 @@ def _fill(sheet: Any, lines: list[list[Any]], widths: list[int]) -> None:
 
 def write(found: list[Row], path: Path) -> None:
     if path.suffix != ".xlsx" or path.exists():
-        raise ValueError(f"OUT must be a new file that ends in .xlsx, and {path} is not.")
+        raise refusal("OUT must be a new file that ends in .xlsx, and {path} is not.", path=path)
     rubric = guide.table(guide.sections("course")["The paragraph"][2])
     columns, book = _columns([line[0] for line in rubric[1:]]), Workbook()
     headings, widths = map(list, zip(*columns.values(), strict=True))

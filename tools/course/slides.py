@@ -9,7 +9,7 @@ from typing import Any
 from pptx import Presentation
 from pptx.dml.color import RGBColor
 from pptx.enum.text import MSO_ANCHOR
-from pptx.util import Inches
+from pptx.util import Inches, Pt
 
 from helpers.language import edition, say
 from helpers.style import ACCENT
@@ -19,7 +19,11 @@ from tools.course.guide import Plan, Step, Vote, ground_rules, plain
 WIDTH, HEIGHT, MARGIN = 13.333, 7.5, 0.7  # in inches
 STATEMENT, LIST, PICTURE = 0, 1, 5  # layouts of python-pptx's own template
 # The top and the height of each layout's placeholders.
-PLACES = {STATEMENT: [(1.4, 2.8), (4.4, 2.2)], LIST: [(0.4, 1.8), (2.4, 4.6)], PICTURE: [(0.2, 1)]}
+PLACES: dict[int, list[tuple[float, float]]] = {
+    STATEMENT: [(1.4, 2.8), (4.4, 2.2)],
+    LIST: [(0.4, 1.8), (2.4, 4.6)],
+    PICTURE: [(0.2, 1)],
+}
 
 
 def _blank() -> Any:
@@ -50,6 +54,8 @@ def _slide(deck: Any, layout: int, title: str, lines: Sequence[str], notes: Sequ
             shape.element.getparent().remove(shape.element)
         for run in (run for line in shape.text_frame.paragraphs for run in line.runs):
             run.font._element.set("lang", {"en": "en-GB", "ja": "ja-JP"}[edition()])
+            if layout == PICTURE:
+                run.font.size = Pt(28)
             if layout == STATEMENT:
                 run.font.color.rgb = RGBColor.from_string(ACCENT[1:] if text is title else "444444")
     if layout == STATEMENT:
@@ -93,7 +99,7 @@ def _step(deck: Any, step: Step, *, first_of_chapter: bool) -> None:
         title, questions = chapters.opening(step.chapter)
         notes += [say("The chapter's questions:"), *map(plain, questions)]
         _slide(deck, STATEMENT, plain(questions[0]), [step.title, plain(title)], notes)
-    else:
+    elif step.votes or not (step.chapter or step.asked):
         _slide(deck, STATEMENT, step.title, [step.time], notes)
     for vote in step.votes:
         _vote(deck, vote, when)

@@ -45,7 +45,7 @@ def by_hand(
 
 def as_the_book_does(table: pd.DataFrame) -> Answers:
     """Audit the four groups. If they differ, name the lowest, or the lowest two if close."""
-    columns = {"outcome": "interview", "unit": "name", "within": "read"}
+    columns: dict[str, Any] = {"outcome": "interview", "unit": "name", "within": ["cv", "read"]}
     result, named = h.audit_groups(table, group=["gender", "region"], **columns), NOBODY
     if result.verdict == "differs":
         gaps = result.table["adjusted gap"].sort_values()
@@ -58,7 +58,7 @@ def as_the_book_does(table: pd.DataFrame) -> Answers:
 
 
 ANALYSES: dict[str, Callable[[pd.DataFrame], Answers]] = {
-    "audit_groups, on names, within the order": as_the_book_does,
+    "audit_groups, on names, within CV and order": as_the_book_does,
     "Welch's test on names, allowing for the order": by_hand,
     "ignores the order": partial(by_hand, order=False),
     "looks at gender alone": partial(by_hand, groups=SIDES[:2]),
@@ -79,6 +79,6 @@ def trials(count: int, seed: int = 0) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    results = trials(400)
+    results = trials(200)
     by_kind = results.groupby(["truth", "trap"]).mean().T
     print(by_kind.round(2).to_string(), results.mean().round(2).to_string(), sep="\n\n")

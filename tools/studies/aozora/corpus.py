@@ -90,7 +90,8 @@ def gather(works: pd.DataFrame, batches: list[Batch], size: int) -> Corpus:
     words = seen.set_axis(["word", "part", "count"], axis=1).groupby("word")
     table = words.agg({"part": "first", "count": "sum"})
     table = table.sort_values("count", ascending=False, kind="stable").head(size)
-    kept, lengths = [], []
+    kept: list[Numbers] = []
+    lengths: list[int] = []
     for tokens, texts in batches:
         number = table.index.get_indexer([word for word, _ in tokens]).astype(np.int32)
         kept += [numbers[numbers >= 0] for numbers in map(number.take, texts)]
