@@ -73,10 +73,13 @@ document.addEventListener("DOMContentLoaded", () => {
     ".search-button__button, .search-button-field": t("Search the book"),
     ".headerlink": t("Link to this section"),
     ".toctree-toggle": t("Show the pages under this one"),
+    ".copybtn": t("Copy the code"),
   };
-  for (const [selector, name] of Object.entries(names)) {
-    for (const node of document.querySelectorAll(selector)) node.setAttribute("aria-label", name);
-  }
+  addEventListener("load", () => { // by when the last of them has been added
+    for (const [selector, name] of Object.entries(names)) {
+      for (const node of document.querySelectorAll(selector)) node.setAttribute("aria-label", name);
+    }
+  });
 
   document.addEventListener("click", ({ target }) => target.closest("a[href]")?.closest("dialog[open]")?.close());
 });

@@ -196,7 +196,7 @@
   }
 
   function screener(home) {
-    const out = el("div", { "aria-live": "polite" }), { CVS, RUNS, audits } = Book.screener;
+    const out = el("div", { "aria-live": "polite" }), { CVS, RUNS, audits } = Book.screener();
     const sliders = [
       lab.slider("gap", (n) => t("True gap between the groups' interview rates: {n} points", { n }), { min: 0, max: 30 }),
       lab.slider("quirk", (n) => t("Each name's own quirk: up to {n} points either way", { n }), { min: 0, max: 30 }),

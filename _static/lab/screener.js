@@ -1,6 +1,6 @@
 // A made-up screener, and three ways to audit it. A table has a row of 0s and 1s for each name:
 // group A's names, and then as many of group B's.
-(window.Book ??= {}).screener = (() => {
+(window.Book ??= {}).screener = () => {
   const CVS = 24, RUNS = 500, Z = 1.959964;
   const { sum, mean, times, dice, student } = Book.maths;
   const squares = (values) => sum(values.map((v) => v * v));
@@ -49,4 +49,4 @@
 
   const audits = (settings, roll = dice()) => times(RUNS, () => audit(decide(settings, roll)));
   return { CVS, RUNS, decide, audit, audits };
-})();
+};

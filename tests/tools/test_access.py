@@ -14,7 +14,11 @@ QUICK = "docs/lab", "ja/notebooks/explorer"
 
 
 def serious(page):
-    found = Axe().run(page).response["violations"]
+    found = (
+        Axe()
+        .run(page, options={"resultTypes": ["violations"], "preload": False})
+        .response["violations"]
+    )
     grave = [one for one in found if one["impact"] in ("serious", "critical")]
     return {one["id"]: [node["html"][:200] for node in one["nodes"][:3]] for one in grave}
 
@@ -25,7 +29,9 @@ def serious(page):
 def test_no_serious_finding(visit, name):
     """Between them, the editions cover a light laptop and a dark phone."""
     size, scheme = (PHONE, "dark") if name.startswith("ja/") else (LAPTOP, "light")
-    page = visit(f"{name}.html?q=WEAT", viewport=size, color_scheme=scheme)
+    page = visit(
+        f"{name}.html" + "?q=WEAT" * name.endswith("search"), viewport=size, color_scheme=scheme
+    )
     if name.endswith("/lab"):
         expect(page.locator("#lab-screener .verdict")).to_be_visible()
     page.evaluate("document.querySelectorAll('article details').forEach((d) => d.open = true)")

@@ -24,8 +24,10 @@ def placed(page):
 
 
 def choose(page, name):
-    page.get_by_role("button", name=name).first.click()
-    expect(page.get_by_role("button", name=name).first).to_have_attribute("aria-pressed", "true")
+    page.locator(".lab").get_by_role("button", name=name).first.click()
+    expect(page.locator(".lab").get_by_role("button", name=name).first).to_have_attribute(
+        "aria-pressed", "true"
+    )
 
 
 def test_analogies_and_weat_before_and_after_agree_with_helpers(visit, lab, english):
@@ -51,7 +53,7 @@ def test_analogies_and_weat_before_and_after_agree_with_helpers(visit, lab, engl
 
 def test_the_screeners_audit_agrees_with_audit_groups(visit):
     found = visit("docs/lab.html").evaluate("""() => {
-      const { decide, audit } = Book.screener, roll = Book.maths.dice();
+      const { decide, audit } = Book.screener(), roll = Book.maths.dice();
       return [5, 10, 40].flatMap((names) => [0, 0.1, 0.3].flatMap((gap) => [0, 0.3].map((quirk) => {
         const table = decide({ gap, quirk, names }, roll);
         return { table, ...audit(table) };
