@@ -28,19 +28,25 @@ document.addEventListener("DOMContentLoaded", () => {
     }
   }
 
-  /** Mark the cell that names each row. Of a row's several headings, the last is pinned. */
+  /** Keep the cells that name each row in view: all of them if there is room, or else the last. */
   function pinHeadings(box) {
-    const rows = [...box.querySelectorAll("table:not(.stacked) > tbody > tr")];
-    for (const row of rows) ([...row.querySelectorAll("th")].at(-1) ?? row.cells[0]).classList.add("pinned");
-    const column = rows[0]?.querySelector(".pinned").cellIndex;
-    for (const row of box.querySelectorAll("table:not(.stacked) > thead > tr")) row.cells[column]?.classList.add("pinned");
+    const table = box.querySelector("table:not(.stacked)"), first = table?.tBodies[0]?.rows[0];
+    if (!first) return;
+    table.querySelectorAll(".pinned").forEach((cell) => cell.classList.remove("pinned"));
+    const start = table.getBoundingClientRect().left, edges = (cell) => cell.getBoundingClientRect();
+    const last = [...first.querySelectorAll("th")].at(-1) ?? first.cells[0], end = edges(last).right;
+    const from = end - start < 0.6 * box.clientWidth ? start : edges(last).left;
+    const names = [...table.querySelectorAll("th, td")].filter((cell) => edges(cell).right < end + 1 && edges(cell).left > from - 1);
+    for (const [cell, left] of names.map((one) => [one, edges(one).left - from])) {
+      cell.classList.add("pinned");
+      cell.style.left = `${left}px`;
+    }
   }
 
   // A box that hides something fades out on that side, and says so.
   const boxes = document.querySelectorAll("article :is(.output.text_html, .pst-scrollable-table-container, div.math, pre)");
   for (const box of boxes) {
     if (box.querySelector("#explorer")) continue;
-    pinHeadings(box);
     const cue = el("div.scroll-cue", { hidden: true, "aria-hidden": true }, t("scroll sideways →"));
     box[box.querySelector("table") ? "before" : "after"](cue);
     const update = () => {
@@ -51,7 +57,10 @@ document.addEventListener("DOMContentLoaded", () => {
       box.classList.toggle("more-right", spare - box.scrollLeft > 2);
     };
     box.addEventListener("scroll", update, { passive: true });
-    new ResizeObserver(update).observe(box);
+    new ResizeObserver(() => {
+      update();
+      if (!cue.hidden) pinHeadings(box);
+    }).observe(box);
   }
 
   // The switch stays in view. The other edition gets the same section, and the same search or state of the lab.

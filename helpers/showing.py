@@ -56,8 +56,9 @@ def _fit(table: Any) -> tuple[Any, str]:
 
 def _naming(entries: Iterable[Any], *, headings: bool = False) -> Callable[[Any], Any]:
     """How to show some entries. Among words under study, "hard" is a word and not a method."""
-    lone = {entry for entry in entries if isinstance(entry, str) and re.fullmatch("[a-z_]+", entry)}
-    studied = lone - labels().keys() or (len(lone) == 1 and lone <= glossary("ja").keys())
+    texts = {entry for entry in entries if isinstance(entry, str)}
+    lone = {text for text in texts if re.fullmatch("[a-z_]+", text)}
+    studied = lone - labels().keys() or (len(texts) == 1 and lone <= glossary("ja").keys())
     if headings:  # these are seldom words under study, unless some are known as nothing else
         studied = lone & (glossary("ja").keys() - labels().keys())
     return lambda x: (gloss if studied and x in lone else label)(x) if isinstance(x, str) else x

@@ -165,8 +165,8 @@
     return [
       el("p.verdict", {}, el("b", {}, interval ? t("Effect size {effect} ({low} to {high}), one-sided p = {p}. ", values)
         : t("Effect size {effect}, one-sided p = {p}. ", values)),
-      t("On average “{x}” lean more toward “{a}” than “{y}” do, which lean more toward “{b}”. The gap is {size} standard deviations. ",
-        { x, y, a, b, size: Math.abs(effect).toFixed(1) }), verdict),
+      t("On average “{x}” lean more toward “{a}” than “{y}” do, which lean more toward “{b}”. The gap is {size} standard deviations, or {gap} in cosine. ",
+        { x, y, a, b, size: Math.abs(effect).toFixed(1), gap: Math.abs(result.gap).toFixed(3) }), verdict),
       charts.histogram(chance, effect, result.exact
         ? t("The effect sizes of all {count} ways to split the targets into X and Y", { count })
         : t("The effect sizes of {count} random ways to split the targets into X and Y", { count })),

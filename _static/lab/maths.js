@@ -213,6 +213,7 @@
     const [low, high] = Math.min(x.length, y.length) > 1 ? effectInterval(first, second, roll) : [];
     return {
       effect,
+      gap: effect * spread,
       interval: low === undefined ? null : [Math.min(low, effect), Math.max(high, effect)],
       p: mean(sums.map((value) => value >= observed - 1e-12)),
       pReversed: mean(sums.map((value) => value <= observed + 1e-12)),

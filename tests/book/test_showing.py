@@ -31,5 +31,6 @@ def test_labels_are_japanese_and_words_under_study_keep_their_english():
         assert in_japanese(words)["単語"].tolist() == ["nurse 看護師", "soft 柔和", "hidden"]
         assert in_japanese(pd.DataFrame(index=["school"])).index[0] == "school 学校"
         assert list(in_japanese(pd.DataFrame(columns=["cup", "town"]))) == ["cup カップ", "town 町"]
+        assert in_japanese(pd.DataFrame(index=["school", "gender box"])).index[0] == "出身校"
         assert (h.label("before"), h.gloss("before")) == ("除去前", "before")
     assert h.label("before") == "before" and list(methods) == ["score", "p_value"]

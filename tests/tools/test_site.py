@@ -180,7 +180,7 @@ def test_the_drawer_closes_after_a_choice_and_a_figure_enlarges(visit):
         ("Fisher's p", "13_does", "Fisher"),
         ("Elmfield", "13_does", "Elmfield"),  # only in an output
         ('"the sign. Throughout"', "02_finding", "sign. Throughout"),
-        ("(WEAT)", "07_are", "WEAT"),
+        ("(WEAT)", "07_are", "weat"),
         ("h.hard_debias()", "03_hard", "hard_debias"),
         ("ja/「総合職」", "0[23]_", "総合職"),
         ("ja/総合職", "0[23]_", "総合職"),
@@ -209,16 +209,19 @@ def test_a_quoted_phrase_must_be_whole(visit):
 
 
 def test_the_switch_keeps_the_section(visit, site):
+    def tap():  # as a finger does, without scrolling first
+        box = page.locator(".article-header-buttons .edition-switch a").bounding_box()
+        page.mouse.click(box["x"] + 10, box["y"] + 10)
+
     for name in PAGES:
         parts = [soup(site / f"{e}{name}.html").select("[id^=part-]") for e in ("", "ja/")]
         assert len(parts[0]) == len(parts[1]) > 0, name
     page = visit("notebooks/03_hard_debiasing.html#the-whole-vocabulary", viewport=PHONE)
     expect(page.locator("#the-whole-vocabulary h2")).to_be_in_viewport()
-    expect(page.locator(".edition-switch a")).to_be_in_viewport()
-    page.locator(".edition-switch a").click()
+    tap()
     heading = catalogues.translator("03_hard_debiasing")("## The whole vocabulary")[3:]
     expect(page.locator("article h2", has_text=heading)).to_be_in_viewport()
-    page.locator(".edition-switch a").click()
+    tap()
     expect(page.locator("#the-whole-vocabulary h2")).to_be_in_viewport()
 
 
@@ -233,10 +236,11 @@ def test_a_term_links_to_the_glossary_where_it_is_first_used(site, edition, word
 
 def test_row_headings_stay_while_a_table_scrolls(visit):
     page = visit("notebooks/06_the_bias_that_remains.html", viewport=PHONE)
-    box = page.locator("#the-scoreboard .scrolls").first
+    box = page.locator("#the-scoreboard .scrolls.text_html")
     box.evaluate("(box) => { box.scrollIntoView({ behavior: 'instant' }); box.scrollLeft = 999; }")
     assert box.evaluate("(box) => box.scrollLeft") > 100
-    expect(box.get_by_text("LEACE").first).to_be_in_viewport(ratio=0.95)
+    for heading in "English", "LEACE":
+        expect(box.get_by_text(heading).first).to_be_in_viewport(ratio=0.9)
 
 
 def test_chapter_4_counts_the_rows_that_differ():

@@ -28,7 +28,7 @@ def _exercise(section: chapters.Section, answers: bool) -> str:
     heading = f"<p><b>{escape(section.line.lstrip('# '))}</b></p>"
     if not answers:
         text = section.cells[0].source.partition(section.line)[2]
-        return heading + MarkdownIt().render(text) + 3 * LINE
+        return heading + MarkdownIt().render(text) + 2 * LINE
     for cell in section.cells:
         if cell.cell_type == "code" and "solution" in cell.metadata.get("tags", []):
             code, printed = cell.source.partition("\n")[2], "".join(map(text_of, cell.outputs))
@@ -42,7 +42,7 @@ def _items(step: Step, answers: bool) -> Iterator[str]:
     for which in step.exercises:
         yield _exercise(chapters.exercise(step.chapter or 0, which), answers)
     for question, listen in filter(None, [step.asked, *step.talks]):
-        yield f"<p><b>{escape(question)}</b></p>" + (escape(listen) if answers else 3 * LINE)
+        yield f"<p><b>{escape(question)}</b></p>" + (escape(listen) if answers else 2 * LINE)
 
 
 def page(plan: Plan, *, answers: bool) -> str:
@@ -51,8 +51,9 @@ def page(plan: Plan, *, answers: bool) -> str:
     parts = [f"<h1>{title}</h1>", f"<p>{advice}</p>" * (not answers)]
     for step in plan.steps[1:]:
         tasks = paragraph(task + say(".") for task in step.tasks) * (not answers and not step.talks)
-        parts.append(f"<h2><small>{step.time}</small>{escape(step.title)}</h2>{escape(tasks)}")
-        parts += [f'<div class="item">{item}</div>' for item in _items(step, answers)]
+        heading = f"<h2><small>{step.time}</small>{escape(step.title)}</h2>"
+        items = "".join(f'<div class="item">{item}</div>' for item in _items(step, answers))
+        parts.append(f"<section>{heading}{escape(tasks)}{items}</section>")
     style = Path(__file__).with_name("print.css").read_text(encoding="utf-8")
     head = f'<meta charset="utf-8"><title>{title}</title><style>{style}</style>'
     head += '<meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">'

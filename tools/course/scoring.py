@@ -49,7 +49,7 @@ def score(answers: dict[str, Any], key: dict[str, Any]) -> tuple[dict[str, int |
         ours, margin = key["gaps"]["/".join(("women", "") if named == NOBODY else named)]
         gap, low, high = numbers
         if not math.isnan(gap):
-            right["gap"] = abs(gap - ours) <= margin / 2
+            right["gap"] = abs(gap - ours) <= margin / 4
         if not math.isnan(gap + low + high):
             right["interval"] = (
                 low < gap < high and NARROWEST <= (high - low) / 2 / margin <= WIDEST
