@@ -22,8 +22,14 @@ class Exercise(NamedTuple):
     places: int = 2  # the fewest decimals to which the answer may be rounded
     tolerance: float = 1e-4
     also: Sequence[Sequence[float]] = ()  # other right answers
-    shares: bool = False  # so percentages will do
-    first_alone: bool = False  # whether the first of the numbers is enough
+
+
+class Shares(Exercise):
+    """An exercise whose numbers are shares, so that percentages will do."""
+
+
+class FirstWillDo(Exercise):
+    """An exercise whose first number is enough, though any others must be right."""
 
 
 def _unit(w: np.ndarray) -> np.ndarray:
@@ -212,7 +218,7 @@ EXERCISES = {
         "Look at the size of x, not its sign.",
         lambda rng: (round(float(rng.choice([-4, 0, 4]) + rng.uniform(-1, 1)), 2),),
     ),
-    "6.4": Exercise(
+    "6.4": Shares(
         "by_depth",
         lambda n: {
             size: n.cluster_accuracy(n.after["ja"], n.most_biased("ja", size))
@@ -220,7 +226,6 @@ EXERCISES = {
         },
         'Choose the words with most_biased, and cluster their vectors in after["ja"].',
         tolerance=0.02,
-        shares=True,
     ),
     "7.1": Exercise(
         "effect",
@@ -234,11 +239,10 @@ EXERCISES = {
         "Our own division always counts. In how many ways can you choose k of the words?",
         lambda rng: (int(rng.integers(1, 6)),),
     ),
-    "7.4": Exercise(
+    "7.4": FirstWillDo(
         "worst_p",
         _worst_p,
         "Drop one target at a time, from either list, and keep the largest p.",
-        first_alone=True,
     ),
     "8.1": Exercise(
         "crossing",

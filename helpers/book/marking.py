@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.book.answers import EXERCISES, Exercise
+from helpers.book.answers import EXERCISES, Exercise, FirstWillDo, Shares
 from helpers.book.lists import gloss
 from helpers.language import say
 
@@ -89,9 +89,9 @@ def _number_fault(values: list[Any], wanted: np.ndarray, exercise: Exercise) -> 
         got = np.array([float(v.rstrip(" %") if isinstance(v, str) else v) for v in values])
     except (TypeError, ValueError):
         return say("The answer should be in numbers. {hint}", hint=hint)
-    if exercise.first_alone and len(got) == 1:
+    if isinstance(exercise, FirstWillDo) and len(got) == 1:
         wanted = wanted[:1]
-    if exercise.shares and (got > 1).any():
+    if isinstance(exercise, Shares) and (got > 1).any():
         got, places = got / 100, max(places, 2)
     if len(got) != len(wanted):
         return _shape_fault(len(got), len(wanted))
@@ -221,6 +221,7 @@ def mark(exercise: str, notebook: Mapping[str, Any], **key: Any) -> None:
                 exercise=exercise,
             )
         )
+    kind = Shares if key.pop("shares", False) else Exercise
     with redirect_stdout(io.StringIO()):
-        verdict = _verdict(Exercise(exercise, **key) if key else EXERCISES[exercise], notebook)
+        verdict = _verdict(kind(exercise, **key) if key else EXERCISES[exercise], notebook)
     print(verdict)

@@ -84,7 +84,8 @@ def test_other_pairs_reach_the_scores_and_the_titles(test_vectors, tmp_path):
 def test_no_stored_output_holds_a_hidden_word(edition):
     for path in filter(lambda p: p.exists(), (in_edition(p, edition) for p in CHAPTERS)):
         text = " ".join(text_of(o) for cell in read(path).cells for o in cell.get("outputs", []))
-        assert [word for word in set(re.findall(r"\w+", text)) if h.veiled(word) != word] == []
+        words = set(re.findall(r"\w+", text.replace("Sexual words or slurs hidden", "")))
+        assert [word for word in words if h.veiled(word) != word] == []
 
 
 def test_a_notebook_hides_and_counts_until_asked(test_vectors, tmp_path):
