@@ -160,7 +160,7 @@ def test_jupyterlab_finds_the_vectors_at_once_and_opens_the_docs(pack, learners_
         page.locator(".jp-DirListing-item", has_text="02_finding").dblclick()
         expect(page.get_by_text("Skip today").first).to_be_attached(timeout=60_000)
         expect(page.get_by_text("| Idle")).to_be_visible(timeout=60_000)
-        page.locator(".jp-CodeCell", has_text='chive = h.load_vectors("chive"').click()
+        page.locator(".jp-CodeCell:visible", has_text='chive = h.load_vectors("chive"').click()
         page.keyboard.press("Shift+Enter")
         expect(page.get_by_text("words × 300 dimensions")).to_be_visible(timeout=120_000)
         link = page.get_by_role("link", name="the 会社員 analogy")
