@@ -108,7 +108,7 @@ ANSWERS = {
         ("[0, 0]", "before debiasing"),
         ("[0.302, -0.06]", "order"),
     ),
-    "11.2": ("0.16", ("-S", "sign"), ("abs(g).max() * 2", "female word first")),
+    "11.2": ("0.13", ("-S", "sign"), ("abs(g).max() * 2", "female word first")),
     "11.4": (
         "list(S.values())",
         ("[r.p_value for r in alone.values()]", "targets"),
@@ -164,7 +164,7 @@ CHANGES = {
         ('["看護婦", "看護師"]', '["保母", "ほいくし"]', UNKNOWN),
     ],
     4: [
-        ('seeds = "she", "he"', 'seeds = "mother", "fahter"', "try father"),
+        ('seeds = "she", "he"', 'seeds = "mother", "fahter"', "or father"),
         ('("nurse", "football")', '("nusre", "football")', "try nurse"),
         ('sports["football"] = ["maestro"', 'sports["football"] = ["Maestro"', "try maestro"),
         ('("野球", "大工")', '("野球", "だいく")', UNKNOWN),
