@@ -3,6 +3,7 @@
 import copy
 import gzip
 import json
+import shutil
 import subprocess
 
 import nbformat
@@ -37,9 +38,20 @@ def released(path, commit="cb01948"):
     return shown.stdout
 
 
+def with_released_cvs(notebook, commit, folder):
+    """The Japanese CVs have been corrected. On the old ones, the numbers must be the old ones."""
+    data = shutil.copytree(ROOT / "data", folder / "data")
+    for name in "applicants", "cues", "names":
+        (data / f"cvs/{name}.csv").write_bytes(released(f"data/cvs/{name}.csv", commit))
+    (setup,) = tagged(notebook, "setup")
+    setup.source += f"\nimport helpers.shipped\nhelpers.shipped._DATA = Path({str(data)!r})"
+
+
 @pytest.mark.parametrize("commit, name", CORRECTED)
 def test_a_released_chapter_runs_and_prints_the_same(commit, name, test_vectors, tmp_path):
     stored = nbformat.reads(released(f"notebooks/{name}.ipynb", commit).decode(), as_version=4)
+    if name == "13_does_it_reach_people":
+        with_released_cvs(stored, commit, tmp_path)
     fresh = execute(copy.deepcopy(stored), tmp_path, BIAS_BOOK_VECTORS=str(test_vectors))
     pieces = CORRECTED[commit, name]
     corrected = [cell for cell in stored.cells if any(piece in cell.source for piece in pieces)]

@@ -36,6 +36,8 @@ def test_no_serious_finding(visit, name):
         expect(page.locator("#lab-screener .verdict")).to_be_visible()
     page.evaluate("document.querySelectorAll('article details').forEach((d) => d.open = true)")
     page.evaluate("() => new Promise((done) => requestAnimationFrame(() => setTimeout(done, 50)))")
+    # An opened cell fades in, and its text has little contrast until it has.
+    page.wait_for_function("document.getAnimations().every((a) => a.playState != 'running')")
     assert serious(page) == {}
 
 

@@ -237,4 +237,5 @@ def test_no_english_is_glued_to_a_tables_heading():
             "".join(o.get("data", {}).get("text/html", "") for o in outputs), "html.parser"
         )
         headings = {re.sub(" [^ -~].*", "", th.get_text()) for th in html.select("thead th")}
-        assert headings.isdisjoint(set(labels)), path.name
+        toy_words = {"town"} if path.name.startswith("01") else set()  # data, shown with a gloss
+        assert (headings - toy_words) & set(labels) == set(), path.name
