@@ -176,14 +176,12 @@ def test_a_screener_holds_what_was_planted_and_no_more():
         assert gap + margin < 0
 
 
-@pytest.mark.parametrize("count", [12, pytest.param(200, marks=pytest.mark.release)])
+@pytest.mark.parametrize("count", [24, pytest.param(200, marks=pytest.mark.release)])
 def test_sound_analyses_earn_full_marks_and_naive_ones_do_not(count):
     found = trials.trials(count)
     book, welch, order, gender, rows, lazy = (found[name] for name in trials.ANALYSES)
     assert min(book.mean(), welch.mean()) >= 0.9 and max(rows.mean(), lazy.mean()) < 0.3
-    assert not gender["intersection"].any()
-    # A dozen tables hold too few with this trap for a rate.
-    assert order.xs("order", level="trap").mean() < (0.5 if count > 100 else 1)
+    assert order.xs("order", level="trap").mean() < 0.5 and not gender["intersection"].any()
 
 
 @pytest.mark.parametrize(

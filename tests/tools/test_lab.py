@@ -216,7 +216,8 @@ def test_the_japanese_lab_shares_the_vectors_and_the_state(visit, lab):
     expect(page.locator("#lab-words [data-word=carpenter]")).to_contain_text("carpenter 大工")
     page.goto(page.url.partition("?")[0])
     expect(page.locator("#lab-words [data-word=家事]")).to_have_text("家事+0.19")
-    words = set(re.findall(r"\b[a-z]{3,}\b", " ".join(page.locator(".lab").all_inner_texts())))
+    text = " ".join(page.locator(".lab").all_inner_texts())
+    words = set(re.findall("[a-z]{3,}", re.sub("MiniLM|chiVe|Google News", "", text)))
     assert words <= {"chive", *re.findall("[a-z]+", " ".join(catalogues.missing("site")))}
 
 

@@ -240,7 +240,7 @@ def test_row_headings_stay_while_a_table_scrolls(visit):
     box.evaluate("(box) => { box.scrollIntoView({ behavior: 'instant' }); box.scrollLeft = 999; }")
     assert box.evaluate("(box) => box.scrollLeft") > 100
     for heading in "English", "LEACE":
-        expect(box.get_by_text(heading).first).to_be_in_viewport(ratio=0.9)
+        expect(box.get_by_text(heading).first).to_be_in_viewport(ratio=0.95)
 
 
 def test_chapter_4_counts_the_rows_that_differ():
